@@ -1,0 +1,1 @@
+"""Solvers that learn an unknown language from explained phenomena."""

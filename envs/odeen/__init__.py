@@ -1,0 +1,1 @@
+"""Odeen: rows of coloured pieces, and rules that count them."""

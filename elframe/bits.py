@@ -1,0 +1,82 @@
+"""Arithmetic on matrices of packed booleans."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Bits, Bools, Ints
+
+Words = NDArray[np.uint64]
+
+_BLOCK = 256  # Rows transposed at a time: few enough to stay in the processor's cache.
+_SWAPS = ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0x00000000F0F0F0F0))
+
+
+def unpack(bits: Bits, count: int) -> Bools:
+    """The first `count` booleans along the last axis."""
+    return np.unpackbits(bits, axis=-1, count=count).view(bool)
+
+
+def pick(bits: Bits, columns: Ints) -> Bools:
+    """The booleans at `columns` along the last axis."""
+    return np.asarray(bits[..., columns >> 3] & (128 >> (columns & 7)) != 0)
+
+
+def widen(bits: Bits) -> Words:
+    """The same rows as 64-bit words, which bitwise operations get through much faster."""
+    spare = -bits.shape[-1] % 8
+    if spare:
+        bits = np.pad(bits, [(0, 0)] * (bits.ndim - 1) + [(0, spare)])
+    return np.ascontiguousarray(bits).view(np.uint64)
+
+
+def transpose(bits: Bits) -> Bits:
+    """`[8 * bytes, rows / 8]`: the transpose, with each row padded to whole words."""
+    rows, width = bits.shape
+    result = np.zeros((width, 8, -(-rows // 64) * 8), dtype=np.uint8)
+    for start in range(0, rows, _BLOCK):
+        block = bits[start : start + _BLOCK]
+        block = np.pad(block, [(0, -len(block) % 8), (0, 0)]).reshape(-1, 8, width)
+        # Each word is an 8 × 8 tile, which three rounds of swaps mirror on its diagonal.
+        tiles = np.stack([block[:, 7 - row] for row in range(8)], axis=-1).view("<u8")
+        for row in tiles:
+            for shift, mask in _SWAPS:
+                swapped = (row ^ (row >> shift)) & np.uint64(mask)
+                row ^= swapped ^ (swapped << shift)
+        mirrored = tiles.view(np.uint8)[..., ::-1].transpose(1, 2, 0)
+        result[:, :, start // 8 : start // 8 + len(block)] = mirrored
+    return result.reshape(width * 8, -1)
+
+
+def count_columns(rows: Words, columns: int) -> Ints:
+    """How many of the rows have each of the first `columns` bits set."""
+    counts = np.zeros(columns, dtype=np.int32)
+    for power, plane in enumerate(_add_rows(rows)):
+        counts += unpack(plane.view(np.uint8), columns).astype(np.int32) << power
+    return counts
+
+
+def fullest_columns(rows: Words) -> Ints:
+    """The columns that the most rows have set. At least one bit must be."""
+    best = np.full(rows.shape[1], ~np.uint64(0))
+    for plane in reversed(_add_rows(rows)):
+        if (both := best & plane).any():
+            best = both
+    return np.flatnonzero(unpack(best.view(np.uint8), 64 * len(best)))
+
+
+def _add_rows(rows: Words) -> list[Words]:
+    """Each column's sum in binary, lowest digit first, by adding three rows at a time."""
+    planes = []
+    while len(rows):
+        carries = [rows[:0]]
+        while len(rows) > 1:
+            if len(rows) == 2:
+                rows = np.concatenate([rows, np.zeros_like(rows[:1])])
+            third = len(rows) // 3
+            a, b, c = rows[:third], rows[third : 2 * third], rows[2 * third : 3 * third]
+            odd = a ^ b
+            carries.append(a & b | odd & c)
+            rows = np.concatenate([odd ^ c, rows[3 * third :]])
+        planes.append(rows[0])
+        rows = np.concatenate(carries)
+    return planes

@@ -1,0 +1,122 @@
+"""What flows from a benchmark to a solver, and back."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+from attrs import field, frozen
+
+from .arrays import Bools
+from .elements import Elements
+from .hashing import digest
+
+
+@frozen(eq=False)
+class Observations:
+    """Elements with their tags. The observations of a game are its board."""
+
+    elements: Elements
+    tags: Bools
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+
+@frozen(eq=False)
+class Phenomenon:
+    """An explanation, as tokens separated by single spaces, and observations of what it says."""
+
+    explanation: str
+    observations: Observations
+
+
+@frozen(eq=False)
+class TrainingSet:
+    """Explained phenomena: all that a solver learns from."""
+
+    phenomena: tuple[Phenomenon, ...]
+    ordered: bool = True
+    """Whether the order of an element's places matters."""
+
+    @property
+    def explanations(self) -> list[str]:
+        return [phenomenon.explanation for phenomenon in self.phenomena]
+
+    @property
+    def sizes(self) -> list[int]:
+        """How many observations each phenomenon has."""
+        return [len(phenomenon.observations) for phenomenon in self.phenomena]
+
+    @cached_property
+    def observations(self) -> Observations:
+        """Every phenomenon's observations, end to end, over just the symbols that occur."""
+        parts = [phenomenon.observations for phenomenon in self.phenomena]
+        elements = Elements.concatenate([part.elements for part in parts]).canonical()
+        return Observations(elements, np.concatenate([part.tags for part in parts]))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        elements, tags = self.observations.elements, self.observations.tags
+        return digest(
+            self.explanations, self.sizes, self.ordered, elements.alphabet, elements.codes, tags
+        )
+
+
+@frozen(eq=False)
+class Game:
+    """An unexplained phenomenon: a board to explain, and queries to tag."""
+
+    board: Observations
+    queries: Elements
+    id: str = field()
+    """A hash of the content, unless the game came with a name."""
+
+    @id.default
+    def _hash_content(self) -> str:
+        return digest(self.board.elements.fingerprint, self.board.tags, self.queries.fingerprint)
+
+
+@frozen(eq=False)
+class Solution:
+    """A game's entry in the answer key, which no solver sees."""
+
+    tags: Bools
+    explanation: str | None = None
+    kind: str | None = None
+    held_out: bool = False
+    """Whether the phenomenon can only be said with a phrase that training never shows."""
+
+
+@frozen
+class Conjecture:
+    """An explanation, and how many of a board's tags it gets right."""
+
+    explanation: str
+    hits: int
+
+
+@frozen(eq=False)
+class Answer:
+    """A solver's reply to a game. With no tags, it means "unknown"."""
+
+    tags: Bools | None = None
+    explanation: str | None = None
+    hits: int | None = None
+    """How many of the board's tags the explanation gets right."""
+    rivals: tuple[Conjecture, ...] = ()
+    """The best conjectures other than the explanation, most hits first."""
+    rank: int | None = None
+    """The explanation's place, from 1, in the order in which conjectures were tried."""
+    cost: Mapping[str, int] = field(factory=dict)
+    """Counts of work: `conjectures` tried and `skipped`, and calls of each network by name."""
+
+
+@frozen(eq=False)
+class Benchmark:
+    """Training data, games, and the answer key by game id, which is empty if there is none."""
+
+    training: TrainingSet
+    games: tuple[Game, ...]
+    key: Mapping[str, Solution]
+    notes: tuple[str, ...] = ()
+    """What a reader of the scores should know, such as a size that was scaled down."""

@@ -1,0 +1,124 @@
+"""Every rule's tag for every element, and the equivalence classes that follow."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from . import bits
+from .arrays import Bits, Bools, Ints
+from .elements import Elements
+from .environment import Environment
+from .errors import ElframeError
+from .hashing import stream
+
+MAX_RULES = 60_000
+MAX_ELEMENTS = 2**17
+_CHUNK = 1024
+
+
+class Semantics:
+    """What a pool of rules says of a pool of elements. A pool is a sample only if it must be.
+
+    Rules with the same tags on the whole pool form a class, which is known by its index.
+    """
+
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self.notes: list[str] = []
+        self.rules = self._pool_rules()
+        self.elements = self._pool_elements()
+
+        class_of_row: dict[bytes, int] = {}
+        self._class_of_rule: dict[str, int] = {}
+        for start in range(0, len(self.rules), _CHUNK):
+            chunk = self.rules[start : start + _CHUNK]
+            for rule, row in zip(chunk, self._rows(chunk), strict=True):
+                index = class_of_row.setdefault(row.tobytes(), len(class_of_row))
+                self._class_of_rule[rule] = index
+
+        self.members: list[list[str]] = [[] for _ in class_of_row]
+        """Each class's rules, shortest first."""
+        for rule in sorted(self.rules, key=lambda rule: rule.count(" ")):
+            self.members[self._class_of_rule[rule]].append(rule)
+
+        joined = np.frombuffer(b"".join(class_of_row), dtype=np.uint8)
+        self.by_class: Bits = joined.reshape(len(self.members), -1)
+        """`[classes, elements / 8]`, each row padded to whole words."""
+
+    @cached_property
+    def by_element(self) -> Bits:
+        """`[elements, classes / 8]`, each row padded to whole words."""
+        return bits.transpose(self.by_class)[: len(self.elements)]
+
+    @cached_property
+    def weights(self) -> Ints:
+        """How many elements each class holds of."""
+        return np.asarray(np.bitwise_count(bits.widen(self.by_class)).sum(axis=1, dtype=np.int64))
+
+    def tags(self, index: int) -> Bools:
+        """A class's tag for each element of the pool."""
+        return bits.unpack(self.by_class[index], len(self.elements))
+
+    def class_of(self, explanation: str) -> int | None:
+        """The explanation's class, or None if it is ill formed or means what no rule does."""
+        if explanation in self._class_of_rule:
+            return self._class_of_rule[explanation]
+        try:
+            [row] = self._rows([explanation])
+        except ElframeError:
+            return None
+        alike = np.flatnonzero(self.weights == np.bitwise_count(row).sum())
+        return next((int(i) for i in alike if np.array_equal(self.by_class[i], row)), None)
+
+    def columns(self, elements: Elements) -> Bits:
+        """As `by_element`, for any elements of the universe, in the pool or not."""
+        rows = self.locate(elements)
+        columns = self.by_element[rows]
+        if len(outside := np.flatnonzero(rows < 0)):
+            shortest = [members[0] for members in self.members]
+            packed = self.environment.interpreter.bits(shortest, elements[outside])
+            columns[outside] = bits.transpose(packed)[: len(outside)]
+        return columns
+
+    def locate(self, elements: Elements) -> Ints:
+        """Each element's index in the pool, or -1."""
+        pool = self.elements
+        recoded = Elements(pool.alphabet, elements.recode(pool.alphabet, pool.places))
+        order, hashes = self._sorted_hashes
+        rows = order[np.searchsorted(hashes, self._hash(recoded.codes)).clip(max=len(pool) - 1)]
+        found = (pool.codes[rows] == recoded.codes).all(axis=1)
+        return np.where(found & (recoded.lengths == elements.lengths), rows, -1)
+
+    @cached_property
+    def _sorted_hashes(self) -> tuple[Ints, Ints]:
+        hashes = self._hash(self.elements.codes)
+        order = np.argsort(hashes)
+        return order, hashes[order]
+
+    @cached_property
+    def _multipliers(self) -> Ints:
+        return stream("hash").randint(2**63, size=self.elements.places, dtype=np.int64)
+
+    def _hash(self, codes: Ints) -> Ints:
+        return np.asarray(codes @ self._multipliers)
+
+    def _rows(self, rules: Sequence[str]) -> Bits:
+        packed = self.environment.interpreter.bits(rules, self.elements)
+        return bits.widen(packed).view(np.uint8)
+
+    def _pool_rules(self) -> list[str]:
+        language = self.environment.language
+        rules = language.enumerate(MAX_RULES)
+        if rules is None:
+            rules = sorted(set(language.sample(MAX_RULES, stream("rules"))))
+            self.notes.append(f"Rivals and classes come from a sample of {len(rules):,} rules.")
+        return rules
+
+    def _pool_elements(self) -> Elements:
+        universe = self.environment.universe
+        elements = universe.enumerate(MAX_ELEMENTS)
+        if elements is None:
+            elements = universe.sample(MAX_ELEMENTS, stream("elements")).unique()
+            self.notes.append(f"Equivalence rests on a sample of {len(elements):,} elements.")
+        return elements
