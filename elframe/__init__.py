@@ -1,11 +1,15 @@
 """A plugin framework for explanatory learning."""
 
+from .config import Config
 from .elements import Element, Elements, Symbol
 from .environment import Environment
 from .errors import ElframeError
 from .exact import ExactInterpreter
+from .exporting import export
 from .grammar import Grammar
 from .interfaces import ConjectureGenerator, Glyph, Interpreter, Language, Solver, Universe
+from .listing import list_plugins
+from .model import Model, tag
 from .plugins import (
     CommandSpec,
     EnvironmentSpec,
@@ -15,6 +19,7 @@ from .plugins import (
     hookimpl,
     option,
 )
+from .problem import Problem
 from .progress import Progress
 from .records import (
     Answer,
@@ -26,12 +31,15 @@ from .records import (
     Solution,
     TrainingSet,
 )
+from .running import run
 from .sequences import Sequences
+from .store import Run, find_run, list_runs, remove_runs
 
 __all__ = [
     "Answer",
     "Benchmark",
     "CommandSpec",
+    "Config",
     "Conjecture",
     "ConjectureGenerator",
     "Element",
@@ -46,9 +54,12 @@ __all__ = [
     "Interpreter",
     "InterpreterSpec",
     "Language",
+    "Model",
     "Observations",
     "Phenomenon",
+    "Problem",
     "Progress",
+    "Run",
     "Sequences",
     "Setup",
     "Solution",
@@ -57,6 +68,13 @@ __all__ = [
     "Symbol",
     "TrainingSet",
     "Universe",
+    "export",
+    "find_run",
     "hookimpl",
+    "list_plugins",
+    "list_runs",
     "option",
+    "remove_runs",
+    "run",
+    "tag",
 ]

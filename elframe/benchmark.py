@@ -2,12 +2,11 @@
 
 from functools import cached_property
 
-import numpy as np
 from attrs import frozen
 
 from . import bits
 from .arrays import Ints
-from .boards import build_board, draw_distinct
+from .boards import build_board, draw_distinct, draw_others
 from .errors import ElframeError
 from .hashing import stream
 from .records import Benchmark, Game, Observations, Phenomenon, Solution, TrainingSet
@@ -27,6 +26,13 @@ class Protocol:
     games: int | None = None
     seed: int = 0
     split: str = "test"
+
+
+def check_size(name: str, asked: int | None, most: int) -> int:
+    """The size asked for, which must be met, or else all that there is."""
+    if asked is not None and not 1 <= asked <= most:
+        raise ElframeError(f"--{name} must be from 1 to {most:,} here, not {asked:,}.")
+    return most if asked is None else asked
 
 
 class Builder:
@@ -65,6 +71,10 @@ class Builder:
 
     @cached_property
     def benchmark(self) -> Benchmark:
+        return self.complete(self.training)
+
+    def complete(self, training: TrainingSet) -> Benchmark:
+        """The benchmark around its training set, which a caller may have kept from earlier."""
         protocol = self._protocol
         if protocol.split == "validation":
             meanings, usual, seed = self._splits.validation, VALIDATION_GAMES, None
@@ -81,14 +91,13 @@ class Builder:
         if larger := sum(len(game.board) > self._board for game in games):
             self._notes.append(f"{larger} boards need more than {self._board} observations.")
         key = {game.id: solution for game, solution in drawn}
-        return Benchmark(self.training, games, key, tuple(self._notes))
+        return Benchmark(training, games, key, tuple(self._notes))
 
     def _game(self, meaning: Meaning, seed: int | None) -> tuple[Game, Solution]:
         random = stream(seed, "game", meaning.rules[0])
         board = build_board(self._semantics, meaning.index, self._board, random)
-        population = len(self._semantics.elements)
-        drawn = draw_distinct(population, min(population, self._queries + len(board)), random)
-        queries = self._observe(meaning.index, drawn[~np.isin(drawn, board)][: self._queries])
+        drawn = draw_others(len(self._semantics.elements), self._queries, board, random)
+        queries = self._observe(meaning.index, drawn)
         game = Game(self._observe(meaning.index, board), queries.elements)
         return game, Solution(queries.tags, meaning.rules[0], meaning.kind, meaning.held_out)
 
@@ -99,9 +108,7 @@ class Builder:
     def _size(self, name: str, asked: int | None, usual: int, fitting: int, most: int) -> int:
         """The size asked for, which must be met, or else the usual one as far as it fits."""
         if asked is not None:
-            if not 1 <= asked <= most:
-                raise ElframeError(f"--{name} must be from 1 to {most:,} here, not {asked:,}.")
-            return asked
+            return check_size(name, asked, most)
         if fitting < usual:
             self._notes.append(f"Scaled {name} down from {usual:,} to {fitting:,} to fit.")
         return min(usual, fitting)

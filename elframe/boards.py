@@ -22,6 +22,12 @@ def draw_distinct(population: int, count: int, random: Random) -> Ints:
     return drawn[:count]
 
 
+def draw_others(population: int, count: int, taken: Ints, random: Random) -> Ints:
+    """As `draw_distinct`, but none of `taken`, and fewer if no more are left."""
+    drawn = draw_distinct(population, min(population, count + len(taken)), random)
+    return drawn[~np.isin(drawn, taken)][:count]
+
+
 def survivors(semantics: Semantics, rows: Ints, tags: Bools) -> Ints:
     """The classes that give these tags to the pool's elements at `rows`."""
     columns = semantics.by_element[rows]

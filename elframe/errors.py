@@ -1,9 +1,13 @@
 """The error that users see, and the helpers that make its messages point at the cause."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from traceback import extract_tb
 
 _CONTEXT = 60
+_LISTED = 40
 
 
 class ElframeError(Exception):
@@ -22,4 +26,32 @@ def suggest(name: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if nearest := get_close_matches(name, names, n=1):
         return f"Did you mean {nearest[0]!r}?"
-    return f"Choose from: {', '.join(names)}." if names else "There are none."
+    listed = ", ".join(names[:_LISTED]) + (", …" if len(names) > _LISTED else ".")
+    return f"Choose from: {listed}" if names else "There are none."
+
+
+def check_words(text: str, known: Collection[str], complaint: str) -> None:
+    """Points at the first word of `text` that is not known."""
+    for word in re.finditer(r"\S+", text):
+        if word[0] not in known:
+            caret = point_at(text, word.start(), len(word[0]))
+            raise ElframeError(f"{complaint} {word[0]!r}:\n{caret}\n{suggest(word[0], known)}")
+
+
+def describe(error: BaseException) -> str:
+    """An exception in one line. One that is a fault in code says where it was raised."""
+    if isinstance(error, ElframeError):
+        return str(error)
+    # These two name their own cause, and are raised deep inside Python's import machinery.
+    frames = [] if isinstance(error, ImportError | SyntaxError) else extract_tb(error.__traceback__)
+    place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Says where, such as a file and line, any `ElframeError` of the block arose."""
+    try:
+        yield
+    except ElframeError as error:
+        raise ElframeError(f"{place}: {error}") from None

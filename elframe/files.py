@@ -9,10 +9,21 @@ from typing import BinaryIO
 
 from platformdirs import user_data_path
 
+from .errors import ElframeError
+
 
 def home() -> Path:
     """`ELFRAME_HOME`, or the platform's folder for the user's data."""
     return Path(os.environ.get("ELFRAME_HOME") or user_data_path("elframe")).expanduser()
+
+
+def check_writable(path: Path) -> None:
+    """Refuses, before any long work, a path where `atomic_write` could not put a file."""
+    if path.exists() and not path.is_file():
+        raise ElframeError(f"Cannot write {path}: it exists, and is not a plain file.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise ElframeError(f"Cannot write {path}: {folder} is not a folder that you may write to.")
 
 
 @contextmanager

@@ -56,7 +56,7 @@ class SolverSpec(Spec):
 
     options: type = NoOptions
     takes_interpreter: bool = False
-    """Whether `--interpreter` applies."""
+    """Whether it criticises conjectures: `--interpreter`, `--strict`, `--conjectures` apply."""
     needs_rules: bool = False
     """Whether it is given the language's rule list, which every result then shows."""
 

@@ -1,12 +1,13 @@
 """What flows from a benchmark to a solver, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 from attrs import field, frozen
 
-from .arrays import Bools
+from .arrays import Bools, Ints
 from .elements import Elements
 from .hashing import digest
 
@@ -20,6 +21,9 @@ class Observations:
 
     def __len__(self) -> int:
         return len(self.tags)
+
+    def __getitem__(self, rows: slice | Ints | Bools) -> "Observations":
+        return Observations(self.elements[rows], self.tags[rows])
 
 
 @frozen(eq=False)
@@ -38,9 +42,21 @@ class TrainingSet:
     ordered: bool = True
     """Whether the order of an element's places matters."""
 
+    @classmethod
+    def of(
+        cls, explanations: Sequence[str], sizes: Sequence[int], whole: Observations, ordered: bool
+    ) -> "TrainingSet":
+        """Cuts observations that lie end to end into phenomena of these sizes."""
+        spans = (slice(*span) for span in pairwise(accumulate(sizes, initial=0)))
+        return cls(tuple(map(Phenomenon, explanations, (whole[span] for span in spans))), ordered)
+
     @property
     def explanations(self) -> list[str]:
         return [phenomenon.explanation for phenomenon in self.phenomena]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(word for text in self.explanations for word in text.split())
 
     @property
     def sizes(self) -> list[int]:

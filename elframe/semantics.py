@@ -71,6 +71,15 @@ class Semantics:
         alike = np.flatnonzero(self.weights == np.bitwise_count(row).sum())
         return next((int(i) for i in alike if np.array_equal(self.by_class[i], row)), None)
 
+    def equivalent(self, first: str, second: str) -> bool:
+        """Whether both are well formed and mean the same, be they in the pool of rules or not."""
+        if first in self._class_of_rule and second in self._class_of_rule:
+            return self._class_of_rule[first] == self._class_of_rule[second]
+        try:
+            return np.array_equal(*self._rows([first, second]))
+        except ElframeError:
+            return False
+
     def columns(self, elements: Elements) -> Bits:
         """As `by_element`, for any elements of the universe, in the pool or not."""
         rows = self.locate(elements)

@@ -1,0 +1,71 @@
+"""The `elframe` command. Each subcommand is imported only when it is called."""
+
+import errno
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from elframe import CommandSpec, ElframeError
+from elframe.errors import suggest
+from elframe.registry import registry
+
+from .text import printable
+
+COMMANDS = {
+    "list": "Show the environments, solvers and interpreters",
+    "run": "Build a benchmark, train a solver, solve and score",
+    "tag": "Say whether an explanation holds of elements",
+    "export": "Write a benchmark as a data folder",
+}
+"""Each is the `command` of the module with its name."""
+
+
+class Commands(click.Group):
+    """Our commands and those of plugins, with failures that users cause told in plain words."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_summaries())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in COMMANDS:
+            command: click.Command = resolve_name(f"{__package__}.{cmd_name}:command")
+        elif cmd_name in _summaries():
+            command = registry().load(registry().find(CommandSpec, cmd_name))
+        elif ctx.resilient_parsing or cmd_name.startswith("-"):
+            return None
+        else:
+            advice = suggest(cmd_name, _summaries()) + registry().broken()
+            raise click.UsageError(f"There is no command {cmd_name!r}. {advice}", ctx)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_summaries().items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ElframeError as error:
+            raise click.ClickException(printable(str(error), keep="\n")) from None
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise
+            place = f": {error.filename}" if error.filename else ""
+            raise click.ClickException(printable(f"{error.strerror or error}{place}")) from None
+        except MemoryError:
+            raise click.ClickException("Out of memory. Try smaller sizes.") from None
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. The same command carries on from here.", err=True)
+            raise click.exceptions.Exit(130) from None
+
+
+def _summaries() -> dict[str, str]:
+    offered = {spec.name: spec.summary for spec in registry().specs(CommandSpec)}
+    return COMMANDS | {name: text for name, text in offered.items() if name not in COMMANDS}
+
+
+@click.group("elframe", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="elframe")
+def main() -> None:
+    """Explanatory learning: benchmarks, solvers, and the means to compare them."""

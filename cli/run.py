@@ -1,0 +1,20 @@
+"""`elframe run`"""
+
+from typing import Any
+
+import click
+
+import elframe
+
+from .options import GAMES, PROBLEM, SEARCH, TRAINING, json_option, settings
+from .progress import watch
+from .results import show_run
+
+
+@click.command("run")
+@settings(*PROBLEM, *GAMES, *TRAINING, *SEARCH)
+@click.option("--predictions", metavar="FILE", help="Write each game's answer as a JSON line.")
+@json_option
+def command(as_json: bool, **chosen: Any) -> None:
+    """Build a benchmark, train a solver on it, solve its games and score the answers."""
+    show_run(elframe.run(progress=watch(), **chosen), as_json)

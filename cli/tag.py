@@ -1,0 +1,29 @@
+"""`elframe tag`"""
+
+from typing import Any
+
+import click
+
+import elframe
+
+from .options import PROBLEM, TRAINING, json_option, settings
+from .progress import watch
+from .text import print_json, printable
+
+_INTERPRETER = "exact, learned, or one that a plugin offers.  [default: exact, if there is --env]"
+
+
+@click.command("tag")
+@click.argument("explanation")
+@click.argument("elements", nargs=-1, required=True)
+@settings(*PROBLEM, *TRAINING, interpreter={"help": _INTERPRETER})
+@json_option
+def command(explanation: str, elements: tuple[str, ...], as_json: bool, **chosen: Any) -> None:
+    """Say whether EXPLANATION holds of each of the ELEMENTS."""
+    tags = elframe.tag(explanation, elements, progress=watch(), **chosen)
+    if as_json:
+        print_json(tags)
+        return
+    width = max(map(len, elements))
+    for element, tag in zip(elements, tags, strict=True):
+        click.echo(f"{printable(element):{width}}  {'true' if tag else 'false'}")

@@ -1,0 +1,141 @@
+"""Every choice that a user makes about a run."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, get_type_hints
+
+import attrs
+from attrs import field, frozen
+
+from .benchmark import Protocol
+from .errors import ElframeError, located, suggest
+from .options import build_options, convert, spell
+from .plugins import EnvironmentSpec, InterpreterSpec, NoOptions, SolverSpec
+from .registry import registry
+
+CHOICES = {"split": ("test", "validation"), "preset": ("fast", "paper")}
+SOLVER_SETTINGS = ("interpreter", "conjectures", "strict", "scramble", "preset", "device")
+"""The settings that vary a solver and leave the benchmark as it is."""
+
+
+@frozen(kw_only=True)
+class Config:
+    """The options of `elframe run`. A size of None is the usual one, as far as it fits."""
+
+    env: str | None = None
+    data: str | None = field(default=None, converter=attrs.converters.optional(os.fspath))
+    solver: str = "crn"
+    rules: int | None = None
+    observations: int | None = None
+    games: int | None = None
+    seed: int = 0
+    benchmark_seed: int | None = None
+    split: str = "test"
+    interpreter: str = "learned"
+    conjectures: int = 300
+    strict: bool = False
+    scramble: bool = False
+    preset: str = "fast"
+    device: str = "auto"
+    options: Mapping[str, Any] = field(factory=dict)
+    """Plugins' own options, as in `{"solver.effort": 2}`."""
+
+    @classmethod
+    def of(cls, **settings: Any) -> "Config":
+        """Checks the names and types of a caller's settings. None stands for the default."""
+        types = get_type_hints(cls)
+        chosen = {name: value for name, value in settings.items() if value is not None}
+        for name, value in chosen.items():
+            if name not in types:
+                raise ElframeError(f"There is no setting {name!r}. {suggest(name, types)}")
+            if name not in ("data", "options"):
+                with located(flag(name)):
+                    chosen[name] = convert(value, types[name])
+        return cls(**chosen)
+
+    def __attrs_post_init__(self) -> None:
+        if self.env is None and self.data is None:
+            raise ElframeError("Name an environment with --env, or a data folder with --data.")
+        for name, choices in CHOICES.items():
+            if (value := getattr(self, name)) not in choices:
+                raise ElframeError(f"There is no {name} {value!r}. {suggest(value, choices)}")
+        for name in ("rules", "observations", "games", "conjectures"):
+            if (size := getattr(self, name)) is not None and size < 1:
+                raise ElframeError(f"{flag(name)} must be at least 1, not {size}.")
+        for name in self.options:
+            if not name.startswith(("env.", "solver.")):
+                raise ElframeError(f"Write the option {name!r} as env.{name} or solver.{name}.")
+        self.env_options  # noqa: B018  (Reading them checks them.)
+
+    @property
+    def protocol(self) -> Protocol:
+        seed = self.seed if self.benchmark_seed is None else self.benchmark_seed
+        return Protocol(self.rules, self.observations, self.games, seed, self.split)
+
+    @property
+    def env_spec(self) -> EnvironmentSpec | None:
+        return None if self.env is None else registry().find(EnvironmentSpec, self.env)
+
+    @property
+    def env_options(self) -> Any:
+        spec = self.env_spec
+        return build_options(spec.options if spec else NoOptions, "env", self.options)
+
+    @property
+    def solver_spec(self) -> SolverSpec:
+        return registry().find(SolverSpec, self.solver)
+
+    @property
+    def solver_options(self) -> Any:
+        return build_options(self.solver_spec.options, "solver", self.options)
+
+    @property
+    def interpreter_spec(self) -> InterpreterSpec | None:
+        """None for the learned and the exact interpreter, which need no plugin of their own."""
+        if self.interpreter != "learned" and self.env is None:
+            raise ElframeError(f"--interpreter {self.interpreter} needs --env.")
+        if self.interpreter in ("learned", "exact"):
+            return None
+        return registry().find(InterpreterSpec, self.interpreter, self.env)
+
+    @property
+    def given(self) -> list[str]:
+        """What the solver has beyond the training data."""
+        given = ["rule list"] if self.solver_spec.needs_rules else []
+        if self.interpreter != "learned":
+            spec = self.interpreter_spec
+            given += [f"{self.interpreter} interpreter", *(spec.given if spec else ())]
+        return given
+
+    def changed(self, *names: str) -> dict[str, Any]:
+        """Those of these settings that are not at their defaults."""
+        fields = attrs.fields_dict(Config)
+        return {n: getattr(self, n) for n in names if getattr(self, n) != fields[n].default}
+
+    def idle_settings(self) -> tuple[str, ...]:
+        """The settings that mean nothing to this solver."""
+        if not self.solver_spec.takes_interpreter:
+            return ("interpreter", "conjectures", "strict")
+        return ("conjectures",) if self.solver_spec.needs_rules else ()
+
+    def check_solver(self) -> None:
+        """Refuses, before any long work, what the solver cannot do or would ignore."""
+        for name in self.changed(*self.idle_settings()):
+            raise ElframeError(f"{flag(name)} does not apply to the solver {self.solver!r}.")
+        if self.solver_spec.needs_rules and self.env is None:
+            raise ElframeError(f"The solver {self.solver!r} needs a rule list, and so --env.")
+        self.solver_options, self.interpreter_spec  # noqa: B018  (Reading them checks them.)
+
+    def label(self, scope: str) -> str:
+        """The `env` or `solver` as `compare` names it, as in `crn:interpreter=exact`."""
+        chosen = self.solver_options if scope == "solver" else self.env_options
+        usual = attrs.asdict(type(chosen)())
+        parts = self.changed(*SOLVER_SETTINGS) if scope == "solver" else {}
+        parts |= {key: value for key, value in attrs.asdict(chosen).items() if value != usual[key]}
+        listed = ",".join(f"{key}={spell(value)}" for key, value in parts.items())
+        return getattr(self, scope) + (f":{listed}" if listed else "")  # type: ignore[no-any-return]
+
+
+def flag(setting: str) -> str:
+    """A setting's name on the command line."""
+    return "--" + setting.replace("_", "-")

@@ -1,0 +1,106 @@
+"""Writing a benchmark as a data folder."""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from .config import Config
+from .elements import Elements, Symbol
+from .errors import ElframeError
+from .files import check_writable
+from .folders import ATTRIBUTES, FILES, KEY, TEST, TRAIN, UNIVERSE
+from .jsonl import Record, write_lines
+from .problem import Problem, summarise
+from .progress import Progress
+from .records import Observations
+from .screen import hide_game, hide_training
+
+
+def export(
+    folder: str | PathLike[str], *, progress: Progress | None = None, **settings: object
+) -> list[Path]:
+    """Writes the benchmark that `settings`, the fields of `Config`, decide. Returns the files."""
+    folder, problem = Path(folder), Problem(Config.of(**settings), progress)
+    check_writable(folder / TRAIN)
+    _check_free(folder)
+    for note in (summarise(problem.benchmark), *problem.benchmark.notes):
+        problem.progress.note(note)
+    contents = _contents(problem)
+    folder.mkdir(parents=True, exist_ok=True)
+    # Drafts first, so that a full disk or an interruption leaves no part of a benchmark.
+    with TemporaryDirectory(dir=folder, prefix=".export-") as drafts:
+        for name, records in contents.items():
+            write_lines(Path(drafts, name), records)
+        _check_free(folder)
+        return [Path(drafts, name).rename(folder / name) for name in contents]
+
+
+def _check_free(folder: Path) -> None:
+    if taken := [name for name in FILES if (folder / name).exists()]:
+        raise ElframeError(
+            f"{folder} already holds {', '.join(taken)}. Remove those, or name another folder."
+        )
+
+
+def _contents(problem: Problem) -> dict[str, Iterator[Record]]:
+    """Each file's lines."""
+    benchmark, naming = problem.benchmark, problem.naming
+    training = hide_training(benchmark.training, naming)
+    games = [hide_game(game, naming) for game in benchmark.games]
+    batches = [training.observations.elements]
+    batches += [batch for game in games for batch in (game.board.elements, game.queries)]
+    speller = _Speller({symbol for batch in batches for symbol in batch.alphabet})
+    solutions = [(game.id, benchmark.key[game.id]) for game in games if game.id in benchmark.key]
+    contents: dict[str, Iterator[Record]] = {
+        TRAIN: (
+            {"explanation": p.explanation, "observations": speller.pairs(p.observations)}
+            for p in training.phenomena
+        ),
+        TEST: (
+            {"id": g.id, "observations": speller.pairs(g.board), "queries": speller.all(g.queries)}
+            for g in games
+        ),
+    }
+    if solutions:
+        contents[KEY] = (
+            {
+                "id": name,
+                "answers": solution.tags.tolist(),
+                "explanation": solution.explanation and naming.hide(solution.explanation),
+                "kind": solution.kind,
+                "held_out": solution.held_out,
+            }
+            for name, solution in solutions
+        )
+    if speller.attributes:
+        contents[ATTRIBUTES] = iter([speller.attributes])
+    if not training.ordered:
+        contents[UNIVERSE] = iter([{"ordered": False}])
+    return contents
+
+
+class _Speller:
+    """Writes elements in the plainest form that reads back as the same symbols."""
+
+    def __init__(self, symbols: set[Symbol]) -> None:
+        tokens = {symbol[0] for symbol in symbols}
+        self._by_token = len(tokens) == len(symbols)
+        self._as_text = self._by_token and all(len(token) == 1 for token in tokens)
+        described = sorted(symbols) if self._by_token else []
+        self.attributes: Record = {token: rest for token, *rest in described if rest}
+
+    def all(self, elements: Elements) -> list[Any]:
+        if not self._by_token:
+            return list(elements)
+        tokens = np.array([*(symbol[0] for symbol in elements.alphabet), ""], dtype=object)
+        rows: list[list[str]] = tokens[elements.codes].tolist()
+        if self._as_text:
+            return list(map("".join, rows))
+        return [row[:length] for row, length in zip(rows, elements.lengths.tolist(), strict=True)]
+
+    def pairs(self, observations: Observations) -> list[tuple[Any, bool]]:
+        return list(zip(self.all(observations.elements), observations.tags.tolist(), strict=True))

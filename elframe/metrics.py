@@ -1,0 +1,74 @@
+"""What one answer scores."""
+
+import numpy as np
+
+from . import bits
+from .arrays import Bools
+from .elements import Elements
+from .records import Answer, Game, Solution
+from .semantics import Semantics
+
+METRICS = {
+    "r_acc": "R-Acc",
+    "nrs": "NRS",
+    "nrs_with_ties": "NRS with ties",
+    "nrs_unique": "NRS unique",
+    "t_acc": "T-Acc",
+    "balanced_acc": "Balanced accuracy",
+    "majority_acc": "Majority tag",
+    "all_tags_right": "All tags right",
+    "answered": "Answered",
+}
+"""Each metric's key, and its name in a table."""
+
+NEAREST_RULE = ("nrs", "nrs_with_ties", "nrs_unique")
+HEADLINES = ("r_acc", "nrs", "all_tags_right")
+"""The metrics that can call a game won or lost, in order of preference."""
+
+
+def measure(
+    game: Game, answer: Answer, solution: Solution | None, semantics: Semantics | None
+) -> dict[str, float]:
+    """The metrics that this game counts towards, with its value for each."""
+    tags = answer.tags
+    values = {"answered": float(tags is not None)}
+    if solution is None:
+        return values
+    truth = solution.tags
+    values["majority_acc"] = max(float(truth.mean()), float((~truth).mean()))
+    values["all_tags_right"] = float(tags is not None and np.array_equal(tags, truth))
+    if tags is not None:
+        right = tags == truth
+        values["t_acc"] = float(right.mean())
+        recalls = [right[side].mean() for side in (truth, ~truth) if side.any()]
+        values["balanced_acc"] = float(sum(recalls) / len(recalls))
+    if semantics is not None:
+        wins = (False,) * 3 if tags is None else nearest_rule(semantics, game.queries, truth, tags)
+        values.update(zip(NEAREST_RULE, map(float, wins), strict=True))
+        if solution.explanation is not None:
+            found = None if tags is None else answer.explanation
+            values["r_acc"] = float(
+                bool(found and semantics.equivalent(found, solution.explanation))
+            )
+    return values
+
+
+def nearest_rule(
+    semantics: Semantics, queries: Elements, truth: Bools, predicted: Bools
+) -> tuple[bool, bool, bool]:
+    """Whether the truth is the rule nearest to the prediction, in the ways of `NEAREST_RULE`."""
+    errors = np.count_nonzero(predicted != truth)
+    # Flipping the rows that were predicted true leaves a bit wherever a class disagrees.
+    disagreements = bits.widen(semantics.columns(queries))
+    disagreements ^= np.where(predicted, ~np.uint64(0), np.uint64(0))[:, None]
+    classes = len(semantics.members)
+    if errors == 0:
+        differing = np.bitwise_or.reduce(disagreements, axis=0).view(np.uint8)
+        return True, True, bool(np.count_nonzero(~bits.unpack(differing, classes)) <= 1)
+    distances = bits.count_columns(disagreements, classes)
+    if distances.min() < errors:
+        return False, False, False
+    tied = bits.pick(disagreements.view(np.uint8), np.flatnonzero(distances == errors))
+    # A class with the true tags disagrees with the prediction exactly where that is wrong.
+    alike = (tied == (predicted != truth)[:, None]).all(axis=0)
+    return bool(alike.all()), True, bool(alike.all() and len(alike) <= 1)

@@ -1,0 +1,120 @@
+"""Elements, explanations, tags and ids, as files and command lines spell them."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from .arrays import Bools, Ints
+from .elements import Element, Elements, Symbol
+from .errors import ElframeError
+from .interfaces import Universe
+from .jsonl import quote
+from .options import TRUTHS
+
+
+class Notation:
+    """Reads what a user wrote. With a universe, every element must belong to it.
+
+    Data repeats its elements many times over, so each spelling is read once and then known by
+    its row in `elements()`.
+    """
+
+    def __init__(
+        self, universe: Universe | None, attributes: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
+        self._universe = universe
+        self._attributes = attributes or {}
+        self._rows: dict[str | tuple[str], int] = {}
+        self._elements: list[Element] = []
+        self._symbols: dict[Symbol, Symbol] = {}
+        self._words: dict[str, str] = {}
+
+    def element(self, value: object) -> Element:
+        """From a string, a list of tokens, or a list of places with several fields each."""
+        if isinstance(value, str) and self._universe:
+            return self._universe.parse(value)
+        if not isinstance(value, str | list | tuple):
+            raise ElframeError(f"An element is a string or a list, not {quote(value)}.")
+        element = tuple(map(self._symbol, value))
+        # Only the universe knows its tokens' attributes, and which rows belong to it.
+        return self._universe.parse(self._universe.format(element)) if self._universe else element
+
+    def typed(self, value: object) -> Element:
+        """From a command line or a board, where a string may also be JSON."""
+        if isinstance(value, str) and value.lstrip().startswith(("[", '"')):
+            with suppress(json.JSONDecodeError):
+                value = json.loads(value)
+        return self.element(value)
+
+    def rows(self, values: Sequence[Any]) -> Ints:
+        """Where these elements are in `elements()`."""
+        known, rows = self._rows, []
+        for value in values:
+            spelling = value if type(value) is str else (repr(value),)
+            if (row := known.get(spelling)) is None:
+                self._elements.append(self.element(value))
+                row = known[spelling] = len(known)
+            rows.append(row)
+        return np.array(rows, dtype=np.int32)
+
+    def elements(self) -> Elements:
+        """Every element that `rows` has met."""
+        return Elements.of(self._elements)
+
+    def explanation(self, value: object) -> str:
+        """Tokens separated by single spaces, from such a string or from a list of tokens."""
+        if not isinstance(value, str | list):
+            raise ElframeError(f"An explanation is a string or a list, not {quote(value)}.")
+        words = [
+            self._word(token) for token in (value.split() if isinstance(value, str) else value)
+        ]
+        if not words:
+            raise ElframeError("The explanation is empty.")
+        return " ".join(words)
+
+    def _symbol(self, place: object) -> Symbol:
+        if isinstance(place, list | tuple) and place:
+            symbol = tuple(map(read_token, place))
+        else:
+            symbol = (token := read_token(place), *self._attributes.get(token, ()))
+        return self._symbols.setdefault(symbol, symbol)
+
+    def _word(self, value: object) -> str:
+        """A token with its white space made visible, so that it stays one token."""
+        token = read_token(value)
+        word = re.sub(r"\s", lambda gap: "␣" if gap[0] == " " else ascii(gap[0])[1:-1], token)
+        if (other := self._words.setdefault(word, token)) != token:
+            raise ElframeError(
+                f"The tokens {quote(other)} and {quote(token)} would both be written {word}. "
+                "Rename one."
+            )
+        return word
+
+
+def read_token(value: object) -> str:
+    if type(value) not in (str, int) or value == "":
+        raise ElframeError(f"A token is a non-empty string or an integer, not {quote(value)}.")
+    return str(value)
+
+
+def read_id(value: object) -> str:
+    if type(value) not in (str, int):
+        raise ElframeError(f"An id is a string or an integer, not {quote(value)}.")
+    return str(value)
+
+
+def read_tags(values: Sequence[Any]) -> Bools:
+    """From true/false, yes/no or 1/0."""
+    # Nearly always these are booleans or bits, which need no look at each.
+    with suppress(TypeError, ValueError):
+        if (codes := np.frombuffer(bytearray(values), dtype=np.uint8)).max(initial=0) <= 1:
+            return codes.view(bool)
+    words = [str(value).strip().lower().removesuffix(".0") for value in values]
+    for word, value in zip(words, values, strict=True):
+        if word not in TRUTHS:
+            raise ElframeError(f"A tag is true/false, yes/no or 1/0, not {quote(value)}.")
+    return np.array([TRUTHS[word] for word in words], dtype=bool)

@@ -1,0 +1,69 @@
+"""Everything that decides a result, found without importing any plugin's heavy code."""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from .config import Config
+from .folders import data_files
+from .hashing import digest
+from .plugins import Spec
+from .registry import registry
+from .workshop import source_digest
+
+
+def data_digest(config: Config) -> str | None:
+    """A hash of the data folder's files, wherever it lies."""
+    if config.data is None:
+        return None
+    return digest({path.name: _file_digest(path) for path in data_files(Path(config.data))})
+
+
+def provenance(config: Config, *, solver: bool = True) -> dict[str, Any]:
+    """The resolved `config`, and the `versions` and `sources` of the code that it runs.
+
+    Answers that were made elsewhere have no `solver` here.
+    """
+    plugins = [config.env_spec, config.solver_spec if solver else None, config.interpreter_spec]
+    specs: list[Spec] = [spec for spec in plugins if spec]
+    offers = [registry().offer(spec) for spec in specs]
+    modules = ["elframe", *(spec.target.partition(":")[0].partition(".")[0] for spec in specs)]
+    resolved = attrs.asdict(config) | {
+        "benchmark_seed": config.protocol.seed,
+        "env_version": config.env_spec.version if config.env_spec else None,
+        "data_digest": data_digest(config),
+        "options": {
+            "env": attrs.asdict(config.env_options),
+            "solver": attrs.asdict(config.solver_options) if solver else {},
+        },
+    }
+    return {
+        "config": resolved,
+        "versions": _library_versions() | {offer.package: offer.version for offer in offers},
+        "sources": {module: source_digest(module) for module in modules},
+    }
+
+
+def run_key(facts: dict[str, Any]) -> str:
+    """Runs with the same `provenance` have the same key, wherever their data folder lies."""
+    return digest(facts["config"] | {"data": None}, facts["versions"], facts["sources"])
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def _library_versions() -> dict[str, str]:
+    versions = {}
+    for package in ("elframe", "numpy", "torch"):
+        with suppress(PackageNotFoundError):
+            # What follows a plus names the build, in which a laptop and a cluster may differ.
+            versions[package] = version(package).partition("+")[0]
+    return versions
