@@ -1,0 +1,144 @@
+"""Linear forms with learned coefficients, and the half-spaces that they bound.
+
+Coefficients stay as the weights gave them, and carry a bound on their error. A coefficient below
+that bound counts as zero, and any step that the error could overturn raises `Undecided`.
+"""
+
+import math
+import sys
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from attrs import define
+
+from .verdicts import Undecided
+
+ROUNDING = sys.float_info.epsilon
+# Forms are measured in gaps, the distance between neighbouring values. Errors must stay well
+# under half of one.
+_SAFE_ERROR = 0.25
+_TOO_LARGE = "its numbers outgrow the precision of the weights"
+
+Direction: TypeAlias = tuple[tuple[int, float], ...]
+
+
+@define
+class Form:
+    """Σ slopes[v]·v + offset, over numbered variables. Never changed once made."""
+
+    slopes: dict[int, float]
+    offset: float
+    slope_error: float = 0.0
+    offset_error: float = 0.0
+
+    def plus(self, other: "Form", times: float = 1.0, times_error: float = 0.0) -> "Form":
+        """This form plus a multiple of another. The multiple may itself be a little off."""
+        slopes = self.slopes.copy()
+        steepest = 0.0
+        for variable, slope in other.slopes.items():
+            slopes[variable] = slopes.get(variable, 0.0) + times * slope
+            steepest = max(steepest, abs(slope), abs(slopes[variable] / times) if times else 0.0)
+        offset = self.offset + times * other.offset
+        size = abs(times)
+        blur = times_error + size * ROUNDING
+        return Form(
+            slopes,
+            offset,
+            self.slope_error + size * other.slope_error + blur * steepest,
+            self.offset_error
+            + size * other.offset_error
+            + blur * abs(other.offset)
+            + ROUNDING * abs(offset),
+        )
+
+    def scaled(self, times: float, times_error: float = 0.0) -> "Form":
+        return Form({}, 0.0).plus(self, times, times_error)
+
+    def shifted(self, amount: float) -> "Form":
+        return Form(self.slopes, self.offset + amount, self.slope_error, self.offset_error)
+
+    def negated(self) -> "Form":
+        slopes = {variable: -slope for variable, slope in self.slopes.items()}
+        return Form(slopes, -self.offset, self.slope_error, self.offset_error)
+
+    def substituted(self, variable: int, value: "Form") -> "Form":
+        slopes = self.slopes.copy()
+        slope = slopes.pop(variable)
+        rest = Form(slopes, self.offset, self.slope_error, self.offset_error)
+        return rest.plus(value, slope, self.slope_error)
+
+    def at(self, point: Mapping[int, int], but: int | None = None) -> "Form":
+        """Fix every variable `but` one at `point`, where a missing variable is 0."""
+        form = self
+        for variable in self.slopes.keys() - {but}:
+            form = form.substituted(variable, Form({}, point.get(variable, 0)))
+        return form
+
+    def direction(self) -> Direction:
+        """A key under which parallel forms meet. It finds repeats and enters no arithmetic."""
+        return tuple(sorted([(v, slope + 2.0**30 - 2.0**30) for v, slope in self.slopes.items()]))
+
+
+def half_space(form: Form) -> Form | bool:
+    """Where `form` is positive, for whole values of its variables: everywhere, nowhere, or a form.
+
+    The form's values are evenly spaced. The result is scaled to make that spacing 1, and its
+    boundary is moved to midway between two values, which loses no whole point. So a half-space
+    is never 0, and its complement is its negation.
+    """
+    error = form.slope_error
+    if error > _SAFE_ERROR:
+        raise Undecided(_TOO_LARGE)
+    slopes = {variable: slope for variable, slope in form.slopes.items() if abs(slope) > error}
+    if not slopes:
+        if abs(form.offset) <= form.offset_error:
+            raise Undecided(_TOO_LARGE)
+        return form.offset > 0
+    gap, gap_error = common_measure(slopes.values(), error)
+    level = form.offset / gap
+    doubt = (form.offset_error + abs(level) * gap_error) / gap + ROUNDING * abs(level)
+    if abs(math.remainder(level, 1.0)) <= doubt:
+        raise Undecided(_TOO_LARGE)
+    slopes = {variable: slope / gap for variable, slope in slopes.items()}
+    # Measuring how unevenly the values fall is much tighter than the worst case carried so far.
+    drift = max([abs(math.remainder(slope, 1.0)) for slope in slopes.values()])
+    return Form(slopes, math.floor(level) + 0.5, drift)
+
+
+def common_measure(slopes: Iterable[float], error: float) -> tuple[float, float]:
+    """The largest length that goes evenly into every slope, by Euclid's method, and its error."""
+    gap, *others = sorted(map(abs, slopes))
+    gap_error = error
+    for rest in others:
+        rest_error = error
+        while True:
+            rest_error += (rest / gap + 0.5) * gap_error
+            rest = abs(math.remainder(rest, gap))
+            if rest_error + gap_error * rest > _SAFE_ERROR * min(gap, 1.0):
+                raise Undecided(_TOO_LARGE)
+            if rest <= rest_error:
+                break
+            gap, gap_error, rest, rest_error = rest, rest_error, gap, gap_error
+    largest = max(others, default=gap)
+    if gap < 1 - _SAFE_ERROR or largest / gap * gap_error > _SAFE_ERROR:
+        raise Undecided(_TOO_LARGE)
+    return gap, gap_error
+
+
+def boundary(space: Form, variable: int) -> Form:
+    """The whole-number term for `variable` that comes nearest to just entering a half-space.
+
+    It is a move for the search to try, and the learned coefficients say what the move does.
+    It is exact when the variable's slope goes evenly into the others.
+    """
+    slope = space.slopes[variable]
+    steps = {v: float(round(-s / slope)) for v, s in space.slopes.items() if v != variable}
+    crossing = -space.offset / slope
+    if abs(crossing) * (space.slope_error + abs(slope) * ROUNDING) > _SAFE_ERROR:
+        raise Undecided(_TOO_LARGE)
+    return Form(steps, math.ceil(crossing) if slope > 0 else math.floor(crossing))
+
+
+def stride(space: Form, variable: int) -> int:
+    """How many of a half-space's layers one step of `variable` crosses."""
+    return math.ceil(abs(space.slopes[variable]) - 0.5)

@@ -1,0 +1,121 @@
+"""Tagging tuples with formulas: the part that every meaning shares, and the exact meaning."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+
+from elframe import Elements, ElframeError, Interpreter
+from elframe.arrays import Bits, Bools, Floats, Ints
+from elframe.bits import pick, unpack
+
+from .line import NumberLine
+from .parser import parse
+from .quantifiers import contains
+from .regions import Budget
+from .rules import CONNECTIVES, LARGEST, SINGLE_RULES, VARIABLES
+from .syntax import Atom, Forall, Formula, free_variables, truth
+from .verdicts import Undecided
+
+Values: TypeAlias = Mapping[str, Ints]
+"""A natural for each variable, or arrays of them that broadcast together."""
+Meaning: TypeAlias = Callable[[Formula, Values], Bools]
+
+_SHAPE = (LARGEST + 1,) * len(VARIABLES)
+_UNIVERSE = dict(zip(VARIABLES, np.indices(_SHAPE, sparse=True), strict=True))
+_CACHED_CLAUSES = 2**13  # 64 MB
+
+
+class FormulaInterpreter(Interpreter):
+    """Tags by a meaning, and abstains where a formula is ill formed or the meaning is undecided.
+
+    A clause is evaluated once, on the whole universe, and then looked up.
+    """
+
+    def __init__(self, meaning: Meaning) -> None:
+        self._meaning = meaning
+        self._table = lru_cache(_CACHED_CLAUSES)(self._tabulate)
+
+    def probabilities(self, explanations: Sequence[str], elements: Elements) -> Floats:
+        rows, faults = self._rows(explanations, elements)
+        probabilities = unpack(rows, len(elements)).astype(np.float32)
+        probabilities[list(faults)] = np.nan
+        return probabilities
+
+    def tag(self, explanations: Sequence[str], elements: Elements) -> Bools:
+        return unpack(self.bits(explanations, elements), len(elements))
+
+    def bits(self, explanations: Sequence[str], elements: Elements) -> Bits:
+        rows, faults = self._rows(explanations, elements)
+        for fault in faults.values():
+            raise ElframeError(fault)
+        return rows
+
+    def _rows(self, explanations: Sequence[str], elements: Elements) -> tuple[Bits, dict[int, str]]:
+        """Packed tags, and what is wrong with each row that has none."""
+        index: dict[str, int] = {}
+        plans = [
+            (index.setdefault(left, len(index)), index.setdefault(right, len(index)), either)
+            for left, right, either in map(_clauses, explanations)
+        ]
+        lefts, rights, unions = np.array(plans, dtype=np.intp).reshape(-1, 3).T
+        tables = [self._table(clause) for clause in index]
+        clauses = _look_up(tables, elements)
+        rows = clauses[lefts] & clauses[rights]
+        chosen = np.flatnonzero(unions)
+        rows[chosen] = clauses[lefts[chosen]] | clauses[rights[chosen]]
+
+        reasons = np.array([table if isinstance(table, str) else "" for table in tables], object)
+        faulty = np.flatnonzero((reasons != "")[lefts] | (reasons != "")[rights])
+        return rows, {int(row): reasons[lefts[row]] or reasons[rights[row]] for row in faulty}
+
+    def _tabulate(self, clause: str) -> Bits | str:
+        """A clause's tags on the whole universe, or the reason why it has none."""
+        try:
+            tags = self._meaning(parse(clause, VARIABLES), _UNIVERSE)
+        except ElframeError as error:
+            return str(error)
+        except Undecided as reason:
+            return f"This interpreter cannot judge {clause!r}: {reason}."
+        return np.packbits(np.broadcast_to(tags, _SHAPE))
+
+
+@lru_cache(2**16)
+def _clauses(explanation: str) -> tuple[str, str, bool]:
+    """Two clauses and whether `or` joins them. Any other formula is its own conjunction."""
+    for connective in CONNECTIVES:
+        left, _, right = explanation.partition(f" {connective} ")
+        if left in SINGLE_RULES and right in SINGLE_RULES:
+            return left, right, connective == "or"
+    return explanation, explanation, False
+
+
+def _look_up(tables: Sequence[Bits | str], elements: Elements) -> Bits:
+    numbers = elements.lookup([int(symbol[0]) for symbol in elements.alphabet], pad=-1)
+    columns = np.ravel_multi_index(tuple(numbers.reshape(-1, len(VARIABLES)).T), _SHAPE)
+    blank = np.zeros(np.prod(_SHAPE) // 8, dtype=np.uint8)
+    whole = np.array([blank if isinstance(table, str) else table for table in tables], np.uint8)
+    whole = whole.reshape(len(tables), len(blank))
+    if np.array_equal(columns, np.arange(8 * len(blank))):
+        return whole
+    return np.packbits(pick(whole, columns), axis=1)
+
+
+def on_line(line: NumberLine, formula: Formula, values: Values) -> Bools:
+    """Where a formula holds as a number line reads it. Quantifiers range over all naturals."""
+    names = list(dict.fromkeys(variable.name for variable in free_variables(formula)))
+    shape = np.broadcast_shapes(*(np.shape(values[name]) for name in names))
+    points = np.empty((*shape, len(names)), dtype=np.int64)
+    for number, name in enumerate(names):
+        points[..., number] = values[name]
+    budget = Budget()
+    region = line.read(formula, {name: number for number, name in enumerate(names)}, budget)
+    return contains(region, points.reshape(int(np.prod(shape)), len(names)), budget).reshape(shape)
+
+
+def exact_meaning(formula: Formula, values: Values) -> Bools:
+    def leaf(part: Atom | Forall) -> Bools:
+        return on_line(NumberLine(), part, values)
+
+    return truth(formula, leaf)

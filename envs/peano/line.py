@@ -1,0 +1,88 @@
+"""Reading formulas on a number line, where each atom is a half-space or a slab."""
+
+from collections.abc import Mapping
+from itertools import count
+
+from attrs import frozen
+
+from .forms import ROUNDING, Form, half_space
+from .regions import Budget, Quantified, Region, complement, join
+from .syntax import (
+    And,
+    Equal,
+    Forall,
+    Formula,
+    Greater,
+    Iff,
+    Not,
+    Numeral,
+    Or,
+    Plus,
+    Successor,
+    Term,
+    Variable,
+)
+
+
+@frozen
+class NumberLine:
+    """What S, + and > do to positions on a line: a slope for each argument, then an offset.
+
+    Each is off by at most `tolerance`. The defaults are those of true arithmetic.
+    """
+
+    successor: tuple[float, ...] = (1.0, 1.0)
+    plus: tuple[float, ...] = (1.0, 1.0, 0.0)
+    greater: tuple[float, ...] = (1.0, -1.0, -0.5)
+    tolerance: float = 0.0
+
+    def read(self, formula: Formula, variables: Mapping[str, int], budget: Budget) -> Region:
+        """Where `formula` holds, its free variables being numbered as `variables` says."""
+        fresh = count(max(variables.values(), default=-1) + 1)
+
+        def region(part: Formula, scope: Mapping[str, int]) -> Region:
+            budget.spend()
+            match part:
+                case Greater(left, right):
+                    return half_space(self._apply(self.greater, scope, left, right))
+                case Equal(left, right):
+                    # Points are equal when they are less than half a step apart.
+                    apart = self._position(left, scope).plus(self._position(right, scope), -1.0)
+                    sides = apart, apart.negated()
+                    return join(True, [half_space(side.shifted(0.5)) for side in sides])
+                case Not(body):
+                    return complement(region(body, scope))
+                case And(left, right) | Or(left, right):
+                    return join(isinstance(part, And), [region(left, scope), region(right, scope)])
+                case Iff(left, right):
+                    return region(Or(And(left, right), And(Not(left), Not(right))), scope)
+                case Forall(names, body):
+                    bound = {name: next(fresh) for name in names}
+                    failing = complement(region(body, {**scope, **bound}))
+                    numbers = tuple(bound.values())
+                    return Quantified(True, numbers, complement(naturals(numbers, failing)))
+
+        return region(formula, variables)
+
+    def _position(self, term: Term, scope: Mapping[str, int]) -> Form:
+        match term:
+            case Variable(name):
+                return Form({scope[name]: 1.0}, 0.0)
+            case Numeral(value):
+                return Form({}, float(value), 0.0, value * ROUNDING)
+            case Successor(inner):
+                return self._apply(self.successor, scope, inner)
+            case Plus(left, right):
+                return self._apply(self.plus, scope, left, right)
+
+    def _apply(self, weights: tuple[float, ...], scope: Mapping[str, int], *terms: Term) -> Form:
+        *slopes, offset = weights
+        form = Form({}, offset, 0.0, self.tolerance)
+        for slope, term in zip(slopes, terms, strict=True):
+            form = form.plus(self._position(term, scope), slope, self.tolerance)
+        return form
+
+
+def naturals(variables: tuple[int, ...], region: Region) -> Region:
+    """The part of a region where none of the variables is negative."""
+    return join(True, [region, *(Form({variable: 1.0}, 0.5) for variable in variables)])
