@@ -1,6 +1,7 @@
 """A plugin framework for explanatory learning."""
 
 from .config import Config
+from .compositional import Compositional
 from .elements import Element, Elements, Symbol
 from .environment import Environment
 from .errors import ElframeError
@@ -40,6 +41,7 @@ __all__ = [
     "Benchmark",
     "CommandSpec",
     "Config",
+    "Compositional",
     "Conjecture",
     "ConjectureGenerator",
     "Element",

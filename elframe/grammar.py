@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
-from itertools import product
+from itertools import chain, product
 from math import inf, prod
 from typing import Any
 
@@ -101,7 +101,10 @@ class Grammar(Language):
     def sample(self, count: int, random: Random) -> list[str]:
         if self._shortest["start"] > self._sample_words:
             raise ElframeError(f"No explanation fits in sample_words={self._sample_words}.")
-        return [" ".join(self._derive("start", self._sample_words, random)) for _ in range(count)]
+        # NumPy takes far longer to draw one number than many.
+        batches = iter(lambda: random.random_sample(1024).tolist(), None)
+        uniform = chain.from_iterable(batches).__next__
+        return [" ".join(self._derive("start", self._sample_words, uniform)) for _ in range(count)]
 
     def _count(self, name: str, above: frozenset[str]) -> float:
         """How many derivations a symbol has."""
@@ -123,20 +126,29 @@ class Grammar(Language):
                 shortest[name] = min(sum(shortest[part] for part in parts) for parts in choices)
         return shortest
 
-    def _derive(self, name: str, room: float, random: Random) -> list[str]:
+    def _derive(self, name: str, room: float, uniform: Callable[[], float]) -> list[str]:
         """A random derivation in at most `room` words."""
-        if name in self._words:
-            return [self._words[name][random.randint(len(self._words[name]))]]
-        needs = [(sum(self._shortest[p] for p in parts), parts) for parts in self._expansions[name]]
-        fitting = [choice for choice in needs if choice[0] <= room]
-        need, parts = fitting[random.randint(len(fitting))]
-        pieces: list[list[str]] = [[] for _ in parts]
+        if words := self._words.get(name):
+            return [words[int(uniform() * len(words))]]
+        fitting = [choice for choice in self._needs[name] if choice[0] <= room]
+        need, parts = fitting[int(uniform() * len(fitting))]
+        if len(parts) == 1:
+            return self._derive(parts[0], room, uniform)
+        pieces: list[list[str]] = [[]] * len(parts)
         # In random order, or the first part would always take the spare room.
-        for index in random.permutation(len(parts)):
+        for index in sorted(range(len(parts)), key=lambda _: uniform()):
             least = self._shortest[parts[index]]
-            pieces[index] = self._derive(parts[index], room - need + least, random)
+            pieces[index] = self._derive(parts[index], room - need + least, uniform)
             need += len(pieces[index]) - least
         return [word for piece in pieces for word in piece]
+
+    @cached_property
+    def _needs(self) -> dict[str, list[tuple[float, list[str]]]]:
+        """Each symbol's expansions, after the fewest words that each can come to."""
+        return {
+            name: [(sum(self._shortest[part] for part in parts), parts) for parts in choices]
+            for name, choices in self._expansions.items()
+        }
 
     def _describe(self, error: UnexpectedToken, text: str) -> str:
         word, accepted = error.token, error.accepts or error.expected

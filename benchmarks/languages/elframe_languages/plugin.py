@@ -1,0 +1,17 @@
+"""The entry point."""
+
+from elframe import EnvironmentSpec, hookimpl
+
+_SUMMARIES = {
+    "beads": "Strings of beads; operators come before their operands",
+    "weather": "A week's weather; up to three clauses, with negation and if ... then",
+    "parade": "Animals in single file; no connective, with synonyms and free word order",
+}
+
+
+@hookimpl
+def elframe_environments() -> list[EnvironmentSpec]:
+    return [
+        EnvironmentSpec(name, summary, f"elframe_languages.{name}:build")
+        for name, summary in _SUMMARIES.items()
+    ]

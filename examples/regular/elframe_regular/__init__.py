@@ -1,0 +1,1 @@
+"""Regular languages: learning an expression from strings that it does and does not match."""
