@@ -17,7 +17,7 @@ ROUNDING = sys.float_info.epsilon
 # Forms are measured in gaps, the distance between neighbouring values. Errors must stay well
 # under half of one.
 _SAFE_ERROR = 0.25
-_TOO_LARGE = "its numbers outgrow the precision of the weights"
+TOO_LARGE = "its numbers outgrow the precision of the weights"
 
 Direction: TypeAlias = tuple[tuple[int, float], ...]
 
@@ -88,17 +88,17 @@ def half_space(form: Form) -> Form | bool:
     """
     error = form.slope_error
     if error > _SAFE_ERROR:
-        raise Undecided(_TOO_LARGE)
+        raise Undecided(TOO_LARGE)
     slopes = {variable: slope for variable, slope in form.slopes.items() if abs(slope) > error}
     if not slopes:
         if abs(form.offset) <= form.offset_error:
-            raise Undecided(_TOO_LARGE)
+            raise Undecided(TOO_LARGE)
         return form.offset > 0
     gap, gap_error = common_measure(slopes.values(), error)
     level = form.offset / gap
     doubt = (form.offset_error + abs(level) * gap_error) / gap + ROUNDING * abs(level)
     if abs(math.remainder(level, 1.0)) <= doubt:
-        raise Undecided(_TOO_LARGE)
+        raise Undecided(TOO_LARGE)
     slopes = {variable: slope / gap for variable, slope in slopes.items()}
     # Measuring how unevenly the values fall is much tighter than the worst case carried so far.
     drift = max([abs(math.remainder(slope, 1.0)) for slope in slopes.values()])
@@ -115,13 +115,13 @@ def common_measure(slopes: Iterable[float], error: float) -> tuple[float, float]
             rest_error += (rest / gap + 0.5) * gap_error
             rest = abs(math.remainder(rest, gap))
             if rest_error + gap_error * rest > _SAFE_ERROR * min(gap, 1.0):
-                raise Undecided(_TOO_LARGE)
+                raise Undecided(TOO_LARGE)
             if rest <= rest_error:
                 break
             gap, gap_error, rest, rest_error = rest, rest_error, gap, gap_error
     largest = max(others, default=gap)
     if gap < 1 - _SAFE_ERROR or largest / gap * gap_error > _SAFE_ERROR:
-        raise Undecided(_TOO_LARGE)
+        raise Undecided(TOO_LARGE)
     return gap, gap_error
 
 
@@ -135,7 +135,7 @@ def boundary(space: Form, variable: int) -> Form:
     steps = {v: float(round(-s / slope)) for v, s in space.slopes.items() if v != variable}
     crossing = -space.offset / slope
     if abs(crossing) * (space.slope_error + abs(slope) * ROUNDING) > _SAFE_ERROR:
-        raise Undecided(_TOO_LARGE)
+        raise Undecided(TOO_LARGE)
     return Form(steps, math.ceil(crossing) if slope > 0 else math.floor(crossing))
 
 

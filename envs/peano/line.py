@@ -1,14 +1,16 @@
 """Reading formulas on a number line, where each atom is a half-space or a slab."""
 
+import math
 from collections.abc import Mapping
 from itertools import count
 
 from attrs import frozen
 
-from .forms import ROUNDING, Form, half_space
+from .forms import ROUNDING, TOO_LARGE, Form, half_space
 from .regions import Budget, Quantified, Region, complement, join
 from .syntax import (
     And,
+    Atom,
     Equal,
     Forall,
     Formula,
@@ -22,6 +24,7 @@ from .syntax import (
     Term,
     Variable,
 )
+from .verdicts import Undecided
 
 
 @frozen
@@ -43,11 +46,11 @@ class NumberLine:
         def region(part: Formula, scope: Mapping[str, int]) -> Region:
             budget.spend()
             match part:
-                case Greater(left, right):
-                    return half_space(self._apply(self.greater, scope, left, right))
-                case Equal(left, right):
+                case Greater():
+                    return half_space(self._level(part, scope))
+                case Equal():
                     # Points are equal when they are less than half a step apart.
-                    apart = self._position(left, scope).plus(self._position(right, scope), -1.0)
+                    apart = self._level(part, scope)
                     sides = apart, apart.negated()
                     return join(True, [half_space(side.shifted(0.5)) for side in sides])
                 case Not(body):
@@ -63,6 +66,21 @@ class NumberLine:
                     return Quantified(True, numbers, complement(naturals(numbers, failing)))
 
         return region(formula, variables)
+
+    def require_precision(self, atom: Atom, largest: Mapping[str, float]) -> None:
+        """Raises unless errors are too small to flip the atom, for values up to `largest`."""
+        scope = {name: number for number, name in enumerate(largest)}
+        level = self._level(atom, scope)
+        reach = sum(largest[name] for name, number in scope.items() if number in level.slopes)
+        margin = abs(math.remainder(self.greater[-1], 1.0)) if isinstance(atom, Greater) else 0.5
+        if level.offset_error + level.slope_error * reach >= (margin or 0.5):
+            raise Undecided(TOO_LARGE)
+
+    def _level(self, atom: Atom, scope: Mapping[str, int]) -> Form:
+        """The score of a comparison, or how far apart the sides of an equation are."""
+        if isinstance(atom, Greater):
+            return self._apply(self.greater, scope, atom.left, atom.right)
+        return self._position(atom.left, scope).plus(self._position(atom.right, scope), -1.0)
 
     def _position(self, term: Term, scope: Mapping[str, int]) -> Form:
         match term:

@@ -56,6 +56,10 @@ class Sentence:
     formula: Formula
     place: str = ""
 
+    def __str__(self) -> str:
+        """The text on one line. White space is the only control code that parses."""
+        return " ".join(self.text.split())
+
 
 def parse(text: str, free: Sequence[str] = ()) -> Formula:
     """The formula that `text` spells, in which only the names in `free` may be unbound."""

@@ -1,7 +1,7 @@
 """The syntax tree of first-order arithmetic, and the walks over it that every model shares."""
 
-from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeAlias
 
 from attrs import field, frozen
 
@@ -111,6 +111,22 @@ def free_variables(node: Node, bound: tuple[str, ...] = ()) -> Iterator[Variable
         bound += node.names
     for child in children(node):
         yield from free_variables(child, bound)
+
+
+def instantiate(formula: Formula, values: Mapping[str, int]) -> Formula:
+    """The formula with numerals in place of some of its free variables."""
+
+    def fill(node: Any) -> Any:
+        match node:
+            case Variable(name) if name in values:
+                return Numeral(values[name])
+            case Forall(names, body):
+                rest = {name: value for name, value in values.items() if name not in names}
+                return Forall(names, instantiate(body, rest))
+        return type(node)(*map(fill, parts)) if (parts := children(node)) else node
+
+    filled: Formula = fill(formula)
+    return filled
 
 
 def universal_form(sentence: Formula) -> Forall:

@@ -1,0 +1,109 @@
+"""A figure of what the mental models learned. Every mark in it comes from their weights."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+
+from elframe import ElframeError
+
+from .collinearity import train_collinearity
+from .fitting import Array
+from .order import OrderModel
+from .parametric import ParametricModel
+from .prototypes import Predicate
+from .weights import Weights
+
+FORMATS = (".png", ".svg", ".pdf")
+_NUMERALS = np.arange(9)
+_TRUE, _FALSE, _PALE = "#1f6fb2", "#c8551b", "#dbe9f6"
+
+
+def draw_models(network: ParametricModel, order: OrderModel, image: Path, seed: int = 0) -> None:
+    if image.suffix.lower() not in FORMATS:
+        raise ElframeError(f"The image's name must end in one of {', '.join(FORMATS)}.")
+    figure = Figure(figsize=(12, 7.6), layout="constrained")
+    top, bottom = figure.subplots(2, 3)
+    _number_line(top[0], network.weights)
+    _addition(top[1], network.weights)
+    _half_space(top[2], network.weights)
+    _transitivity(bottom[0], network.weights)
+    _order_prototypes(bottom[1], order.greater)
+    _collinear_prototypes(bottom[2], train_collinearity(seed=seed))
+    try:
+        figure.savefig(image, dpi=90)
+    except OSError as error:
+        raise ElframeError(f"Cannot write {image}: {error.strerror}.") from None
+
+
+def _number_line(axes: Axes, weights: Weights) -> None:
+    points = [weights.zero]
+    for _ in _NUMERALS[1:]:
+        points.append(weights.successor(points[-1]))
+    x, y = np.concatenate(points).T[:2]
+    axes.plot(x, y, "o-", color=_TRUE)
+    for n in _NUMERALS:
+        axes.annotate(str(n), (x[n], y[n]), xytext=(6, 6), textcoords="offset points")
+    axes.margins(0.1)
+    axes.set(title="0, S(0), S(S(0)), ...", xlabel="coordinate 1", ylabel="coordinate 2")
+
+
+def _addition(axes: Axes, weights: Weights) -> None:
+    sums = weights.along(weights.plus(*_grid(weights, _NUMERALS)) - weights.zero)
+    axes.imshow(sums, origin="lower", cmap="Blues", alpha=0.5)
+    for (y, x), value in np.ndenumerate(sums):
+        axes.text(x, y, f"{value:z.0f}", ha="center", va="center")
+    axes.set(title="x + y, in steps from 0", xlabel="x", ylabel="y")
+
+
+def _half_space(axes: Axes, weights: Weights) -> None:
+    _shade(axes, span := np.linspace(-0.5, 8.5, 200), weights.greater(*_grid(weights, span)))
+    holds = weights.greater(*_grid(weights, _NUMERALS)) > 0
+    axes.scatter(*np.meshgrid(_NUMERALS, _NUMERALS), c=np.where(holds, _TRUE, _FALSE).ravel(), s=16)
+    axes.set(title="The half-space x > y", xlabel="x", ylabel="y")
+
+
+def _transitivity(axes: Axes, weights: Weights) -> None:
+    """The plane y = 4, where the premises' corner lies inside the conclusion's half-space."""
+    span = np.linspace(-0.5, 8.5, 200)
+    (x, z), y = _grid(weights, span), weights.numeral(4)
+    premises = np.minimum(weights.greater(x, y), weights.greater(y, z))
+    _shade(axes, span, weights.greater(x, z))
+    axes.contourf(span, span, premises, [0, np.inf], colors=[_TRUE], alpha=0.6)
+    axes.set(title="x > 4 and 4 > z (dark) lies in x > z", xlabel="x", ylabel="z")
+
+
+def _order_prototypes(axes: Axes, greater: Predicate) -> None:
+    span = 1.5 * np.abs(greater.prototypes).max() * np.linspace(-1, 1, 200)
+    _shade(axes, span, greater.degree(np.stack(np.meshgrid(span, span), axis=-1)[..., None]) - 0.5)
+    for (x, y), response in zip(greater.prototypes[..., 0], greater.responses, strict=True):
+        axes.plot(x, y, "*", markersize=16, color=_TRUE if response > 0.5 else _FALSE)
+        axes.annotate(f"{response:.2f}", (x, y), xytext=(-30, 8), textcoords="offset points")
+    axes.set(title="Prototypes of x > y, and their responses", xlabel="x", ylabel="y")
+
+
+def _collinear_prototypes(axes: Axes, collinear: Predicate) -> None:
+    for index, (triple, response) in enumerate(
+        zip(collinear.prototypes, collinear.responses, strict=True)
+    ):
+        centre = np.array(divmod(index, 2))
+        centred = triple - triple.mean(axis=0)
+        x, y = (centre + 0.35 * centred / np.abs(centred).max())[[0, 1, 2, 0]].T
+        axes.plot(x, y, "o-", color=_TRUE if response > 0.5 else _FALSE)
+        axes.text(centre[0], centre[1] - 0.5, f"{response:.2f}", ha="center")
+    axes.set(title="Prototypes of collinearity", aspect="equal", xlim=(-0.5, 2.5), ylim=(-1, 2))
+    axes.set_axis_off()
+
+
+def _grid(weights: Weights, span: Array) -> tuple[Array, Array]:
+    """Points of the number line, as the columns and the rows of a table."""
+    points = weights.numeral(span)
+    return points[None, :], points[:, None]
+
+
+def _shade(axes: Axes, span: Array, levels: Array) -> None:
+    extent = (span[0], span[-1], span[0], span[-1])
+    colours = ListedColormap(["white", _PALE])
+    axes.imshow(levels > 0, origin="lower", extent=extent, cmap=colours, vmin=0, vmax=1)

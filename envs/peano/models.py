@@ -1,0 +1,41 @@
+"""The mental models by name: as judges of sentences, and as interpreters of explanations."""
+
+from collections.abc import Sequence
+
+from elframe import ElframeError, Environment, Interpreter
+from elframe.errors import suggest
+
+from .interpreter import FormulaInterpreter
+from .order import train_order
+from .parser import Sentence
+from .refuters import Adversary, PossibleWorlds, Sampling
+from .rules import LARGEST
+from .training import DIMENSION, train
+from .verdicts import Judge
+
+_REFUTERS = {"adversarial": Adversary, "worlds": PossibleWorlds, "sampling": Sampling}
+MODELS = ("parametric", "prototype", *_REFUTERS)
+
+
+def make_judge(
+    model: str = "parametric",
+    axioms: Sequence[Sentence] | None = None,
+    *,
+    dimension: int = DIMENSION,
+    seed: int = 0,
+) -> Judge:
+    """Trains one of `MODELS`, on its built-in axioms unless given others."""
+    if model not in MODELS:
+        raise ElframeError(f"There is no model {model!r}. {suggest(model, MODELS)}")
+    if model == "prototype":
+        return train_order(axioms, seed=seed)
+    network = train(axioms, dimension=dimension, seed=seed)
+    return _REFUTERS[model](network, seed) if model in _REFUTERS else network
+
+
+def parametric_interpreter(environment: Environment, seed: int) -> Interpreter:
+    return FormulaInterpreter(train(seed=seed).holds)
+
+
+def prototype_interpreter(environment: Environment, seed: int) -> Interpreter:
+    return FormulaInterpreter(train_order(constants=LARGEST + 1, seed=seed).holds)

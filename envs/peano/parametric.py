@@ -1,0 +1,157 @@
+"""The parametric model: quantified sentences, judged from a finite set of weights."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from elframe import ElframeError
+from elframe.arrays import Bools
+
+from .axioms import refusal
+from .fitting import Array
+from .forms import ROUNDING
+from .interpreter import Values, on_line
+from .line import NumberLine, naturals
+from .parser import Sentence
+from .quantifiers import search
+from .regions import Budget, Region, complement
+from .syntax import (
+    Atom,
+    Forall,
+    Formula,
+    Greater,
+    Node,
+    Not,
+    Plus,
+    instantiate,
+    mentions,
+    truth,
+    universal_form,
+)
+from .verdicts import Judge, Undecided, Verdict
+from .weights import Weights
+
+MAX_RESIDUAL = 1e-14
+_SIGNS: dict[type[Node], str] = {Plus: "+", Greater: ">"}
+
+
+class ParametricModel(Judge):
+    """Trained weights, and the number line that they make. `training.train` returns one."""
+
+    def __init__(self, weights: Weights, residual: float, axioms: Sequence[Sentence]) -> None:
+        if not residual <= MAX_RESIDUAL:
+            raise ElframeError(f"The model did not converge: its residual is {residual:.0e}.")
+        self.weights, self.residual = weights, residual
+        self._unlearned = [
+            kind for kind in _SIGNS if not any(mentions(axiom.formula, kind) for axiom in axioms)
+        ]
+        self.line = self._read_line()
+        for axiom in axioms:
+            if self.judge(axiom.formula).verdict != "true":
+                raise refusal(axiom, "The trained model cannot confirm this axiom")
+
+    def holds(self, formula: Formula, values: Values) -> Bools:
+        """Runs the network on numerals. A quantified part is read from the weights instead."""
+        self._require_learned(formula)
+        weights = self.weights
+        points = {name: weights.numeral(value) for name, value in values.items()}
+
+        def leaf(part: Atom | Forall) -> Bools:
+            if isinstance(part, Forall):
+                return on_line(self.line, part, values)
+            self._require_precision(part, values)
+            left, right = weights.point(part.left, points), weights.point(part.right, points)
+            if isinstance(part, Greater):
+                return weights.greater(left, right) > 0
+            return np.asarray(((left - right) ** 2).sum(axis=-1) < (weights.step**2).sum() / 4)
+
+        return truth(formula, leaf)
+
+    def counterexamples(self, claim: Forall, budget: Budget) -> Region:
+        """Where a claim fails. Its variables are numbered in order, from 0."""
+        self._require_learned(claim)
+        numbers = {name: number for number, name in enumerate(claim.names)}
+        failing = complement(self.line.read(claim.body, numbers, budget))
+        return naturals(tuple(numbers.values()), failing)
+
+    def refutes(self, claim: Forall, example: Mapping[str, int]) -> bool:
+        """Confirms a counterexample apart from whatever search proposed it."""
+        if not mentions(claim.body, Forall):
+            values = {name: np.asarray(float(value)) for name, value in example.items()}
+            return not self.holds(claim.body, values).item()
+        budget = Budget()
+        instance = instantiate(claim.body, example)
+        return search(self.counterexamples(Forall((), instance), budget), budget) is not None
+
+    def decide(self, sentence: Formula) -> Verdict:
+        claim, denial = universal_form(sentence), universal_form(Not(sentence))
+        if denial.names and not claim.names:
+            if (witness := self._counterexample(denial)) is None:
+                return Verdict("false")
+            return Verdict("true", witness=witness)
+        if (example := self._counterexample(claim)) is None:
+            return Verdict("true")
+        return Verdict("false", example or None)
+
+    def _counterexample(self, claim: Forall) -> dict[str, int] | None:
+        budget = Budget()
+        if (point := search(self.counterexamples(claim, budget), budget)) is None:
+            return None
+        example = {name: point.get(number, 0) for number, name in enumerate(claim.names)}
+        if example and not self.refutes(claim, example):
+            raise Undecided("the network does not confirm the counterexample that the search found")
+        return example
+
+    def _require_learned(self, formula: Formula) -> None:
+        for kind in self._unlearned:
+            if mentions(formula, kind):
+                raise Undecided(f"the axioms say nothing about {_SIGNS[kind]}")
+
+    def _require_precision(self, atom: Atom, values: Values) -> None:
+        """Raises unless the forward pass's error is well within the atom's margin."""
+        self.line.require_precision(atom, {name: float(np.max(v)) for name, v in values.items()})
+
+    def _read_line(self) -> NumberLine:
+        """Runs each operation at 0 and one step on. Being affine, it has nothing more to show."""
+        weights, zero = self.weights, self.weights.zero
+        x, y = weights.numeral(np.array([1, 0, 0])), weights.numeral(np.array([0, 1, 0]))
+        drift = max(self.residual, ROUNDING)
+        maps: dict[str, tuple[float, ...]] = {}
+        for name, points in (
+            ("successor", weights.successor(x[::2])),
+            ("plus", weights.plus(x, y)),
+        ):
+            if name == "plus" and Plus in self._unlearned:
+                continue
+            steps = weights.along(points - zero)
+            maps[name] = _slopes_and_offset(steps)
+            astray = float(np.abs(points - weights.numeral(steps)).max())
+            drift = max(drift, astray, _unevenness(maps[name]))
+            if drift > 100 * MAX_RESIDUAL or min(maps[name]) < -0.5:
+                raise _unsettled(f"{_SIGNS[Plus]} takes numerals to numerals")
+        if Greater not in self._unlearned:
+            *slopes, offset = _slopes_and_offset(weights.greater(x, y))
+            # The gap between neighbouring levels of > is the unit in which it is read.
+            gap = min((abs(s) for s in slopes if abs(s) > 1e-6), default=abs(offset))
+            maps["greater"] = tuple(value / gap for value in (*slopes, offset))
+            drift = max(drift, _unevenness(maps["greater"][:2]))
+            if drift > 100 * MAX_RESIDUAL:
+                raise _unsettled("> weighs both its sides in whole steps")
+        return NumberLine(**maps, tolerance=2 * drift)
+
+
+def _slopes_and_offset(values: Array) -> tuple[float, ...]:
+    *moved, at_zero = map(float, values)
+    return *(value - at_zero for value in moved), at_zero
+
+
+def _unevenness(steps: Sequence[float]) -> float:
+    return max(abs(math.remainder(value, 1.0)) for value in steps)
+
+
+def _unsettled(what: str) -> ElframeError:
+    return ElframeError(
+        f"The axioms leave too much open: they do not ensure that {what}, so the model has no "
+        "number line to judge on. Define + and > for 0 and for S."
+    )

@@ -1,0 +1,119 @@
+"""Learning the parametric model from axioms, and refusing it unless it can be trusted."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from elframe import ElframeError
+from elframe.hashing import stream
+
+from .axioms import ARITHMETIC, MAX_AXIOMS, Constraint, compile_axiom, refusal
+from .fitting import Array, least_squares
+from .parametric import MAX_RESIDUAL, ParametricModel
+from .parser import Sentence, read_sentences
+from .syntax import Numeral, walk
+from .weights import Weights
+
+DIMENSION, MAX_DIMENSION = 4, 8
+RESTARTS, STEPS = 8, 100
+_HOPELESS = 1e-2  # A residual that training has stopped at, and not merely failed to polish.
+
+
+class Theory:
+    """Axioms, compiled. Its parameters are the weights, then each constraint's multipliers."""
+
+    def __init__(self, axioms: Sequence[Sentence], dimension: int) -> None:
+        if len(axioms) > MAX_AXIOMS:
+            raise refusal(axioms[MAX_AXIOMS], f"A theory may have {MAX_AXIOMS} axioms at most")
+        self.dimension = dimension
+        self.constraints: list[tuple[Sentence, Constraint]] = [
+            (axiom, constraint) for axiom in axioms for constraint in compile_axiom(axiom)
+        ]
+        # An axiom about large numerals would drown the others, and never fit to the last digit.
+        self._scales = [
+            1.0 + sum(node.value for node in walk(axiom.formula) if isinstance(node, Numeral))
+            for axiom, _ in self.constraints
+        ]
+        counts = [constraint.multipliers for _, constraint in self.constraints]
+        self._ends = Weights.size(dimension) + np.cumsum([0, *counts])
+
+    def start(self, seed: int, attempt: int) -> Array:
+        random, first = stream(seed, "parametric", attempt), stream(seed, "slopes").randint(4)
+        # Small weights stay small off the number line, where they would magnify rounding errors.
+        parameters: Array = 0.1 * random.standard_normal(self._ends[-1]) / np.sqrt(self.dimension)
+        parameters[self._ends[0] :] = random.uniform(0.2, 0.6, self._ends[-1] - self._ends[0])
+        weights, step = Weights.unflatten(parameters, self.dimension), random.randn(self.dimension)
+        weights.successor_map[-1] = step = step / np.linalg.norm(step)
+        # A flat > is a local minimum, so tries start with a slope, each way in turn.
+        slopes = 2.0 * np.array([(1, -1), (-1, 1), (1, 1), (-1, -1)])[(first + attempt) % 4]
+        weights.greater_map[:-1, 0] += np.outer(slopes, step).ravel()
+        return parameters
+
+    def residuals(self, parameters: Array) -> list[Array]:
+        """`[batch, any]` for each constraint, and last for the meaning of numerals."""
+        weights = Weights.unflatten(parameters, self.dimension)
+        parts = [
+            constraint.residuals(weights, parameters[:, start:end]) / scale
+            for (_, constraint), scale, (start, end) in zip(
+                self.constraints, self._scales, pairwise(self._ends), strict=True
+            )
+        ]
+        # S(n) is n + 1 for every n if it is so for 1. A step of length 1 rules out the model in
+        # which all numbers are one point, which satisfies any equation.
+        numerals = weights.successor(weights.numeral(1)) - weights.numeral(2)
+        length = (weights.step**2).sum(axis=-1) - 1
+        return [*parts, np.concatenate([numerals[:, 0], length], axis=1)]
+
+    def misfits(self, parameters: Array) -> list[float]:
+        return [float(np.abs(part).max()) for part in self.residuals(parameters[None])]
+
+
+def train(
+    axioms: Sequence[Sentence] | None = None,
+    *,
+    dimension: int = DIMENSION,
+    seed: int = 0,
+    steps: int = STEPS,
+) -> ParametricModel:
+    """A model of the axioms, by default the built-in ones. Raises if none is found."""
+    if not 1 <= dimension <= MAX_DIMENSION:
+        raise ElframeError(f"The dimension must be from 1 to {MAX_DIMENSION}, not {dimension}.")
+    axioms = read_sentences(ARITHMETIC) if axioms is None else axioms
+    theory = Theory(axioms, dimension)
+    failures: list[list[float]] = []
+    unfit: ElframeError | None = None
+    for attempt in range(RESTARTS):
+        parameters = least_squares(
+            lambda batch: np.concatenate(theory.residuals(batch), axis=1),
+            theory.start(seed, attempt),
+            steps,
+        )
+        misfits = theory.misfits(parameters)
+        if not max(misfits) <= MAX_RESIDUAL:
+            failures.append(misfits)
+            continue
+        try:
+            return ParametricModel(Weights.unflatten(parameters, dimension), max(misfits), axioms)
+        except ElframeError as error:
+            unfit = error
+    raise unfit or _failure(theory, min(failures, key=max))
+
+
+def _failure(theory: Theory, misfits: list[float]) -> ElframeError:
+    worst = max(misfits)
+    if worst < _HOPELESS:
+        return ElframeError(
+            f"Training did not converge: its residual is {worst:.0e}, and verdicts need "
+            f"{MAX_RESIDUAL:.0e}. Try another seed or dimension."
+        )
+    strained = dict.fromkeys(
+        f"\n  {axiom.place}: {axiom}"
+        for (axiom, _), misfit in zip(theory.constraints, misfits, strict=False)
+        if not misfit < worst / 20
+    )
+    return ElframeError(
+        f"No weights satisfy these axioms: {RESTARTS} tries left a residual of {worst:.2g} or "
+        "more. They are contradictory, or else ask for more than affine maps and one half-space "
+        f"can express on an endless number line.{''.join(strained)}"
+    )
