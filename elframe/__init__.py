@@ -1,16 +1,15 @@
 """A plugin framework for explanatory learning."""
 
-from .config import Config
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from .compositional import Compositional
 from .elements import Element, Elements, Symbol
 from .environment import Environment
 from .errors import ElframeError
 from .exact import ExactInterpreter
-from .exporting import export
 from .grammar import Grammar
 from .interfaces import ConjectureGenerator, Glyph, Interpreter, Language, Solver, Universe
-from .listing import list_plugins
-from .model import Model, tag
 from .plugins import (
     CommandSpec,
     EnvironmentSpec,
@@ -20,7 +19,6 @@ from .plugins import (
     hookimpl,
     option,
 )
-from .problem import Problem
 from .progress import Progress
 from .records import (
     Answer,
@@ -32,16 +30,38 @@ from .records import (
     Solution,
     TrainingSet,
 )
-from .running import run
 from .sequences import Sequences
-from .store import Run, find_run, list_runs, remove_runs
+
+if TYPE_CHECKING:
+    from .config import Config
+    from .exporting import export
+    from .listing import list_plugins
+    from .model import Model, tag
+    from .problem import Problem
+    from .running import run
+    from .store import Run, find_run, list_runs, remove_runs
+
+# Every command imports this package, so the module of a job is imported only when it is used.
+_JOBS = {
+    "Config": "config",
+    "Model": "model",
+    "Problem": "problem",
+    "Run": "store",
+    "export": "exporting",
+    "find_run": "store",
+    "list_plugins": "listing",
+    "list_runs": "store",
+    "remove_runs": "store",
+    "run": "running",
+    "tag": "model",
+}
 
 __all__ = [
     "Answer",
     "Benchmark",
     "CommandSpec",
-    "Config",
     "Compositional",
+    "Config",
     "Conjecture",
     "ConjectureGenerator",
     "Element",
@@ -80,3 +100,15 @@ __all__ = [
     "run",
     "tag",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # Or a type checker would accept any name at all.
+
+    def __getattr__(name: str) -> Any:
+        if name not in _JOBS:
+            raise AttributeError(f"module 'elframe' has no attribute {name!r}")
+        return getattr(import_module(f".{_JOBS[name]}", __name__), name)

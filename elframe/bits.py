@@ -47,18 +47,34 @@ def transpose(bits: Bits) -> Bits:
     return result.reshape(width * 8, -1)
 
 
-def count_columns(rows: Words, columns: int) -> Ints:
-    """How many of the rows have each of the first `columns` bits set."""
+def disagree(rows: Bits, expected: Bools) -> Words:
+    """Turns each row, in place, into the bits that differ from what is expected of that row."""
+    words = widen(rows)
+    words ^= np.where(expected, ~np.uint64(0), np.uint64(0))[:, None]
+    return words
+
+
+def empty_columns(rows: Words, columns: int) -> Ints:
+    """Those of the first `columns` that no row has set."""
+    return np.flatnonzero(~unpack(np.bitwise_or.reduce(rows, axis=0).view(np.uint8), columns))
+
+
+def count_columns(rows: Words, columns: int, *, overwrite: bool = False) -> Ints:
+    """How many of the rows have each of the first `columns` bits set.
+
+    It is much quicker if it may `overwrite` the rows.
+    """
     counts = np.zeros(columns, dtype=np.int32)
-    for power, plane in enumerate(_add_rows(rows)):
-        counts += unpack(plane.view(np.uint8), columns).astype(np.int32) << power
+    for plane in reversed(_add_rows(rows if overwrite else rows.copy())):
+        counts += counts
+        counts += unpack(plane.view(np.uint8), columns)
     return counts
 
 
 def fullest_columns(rows: Words) -> Ints:
     """The columns that the most rows have set. At least one bit must be."""
     best = np.full(rows.shape[1], ~np.uint64(0))
-    for plane in reversed(_add_rows(rows)):
+    for plane in reversed(_add_rows(rows.copy())):
         if (both := best & plane).any():
             best = both
     return np.flatnonzero(unpack(best.view(np.uint8), 64 * len(best)))
@@ -68,15 +84,19 @@ def _add_rows(rows: Words) -> list[Words]:
     """Each column's sum in binary, lowest digit first, by adding three rows at a time."""
     planes = []
     while len(rows):
-        carries = [rows[:0]]
-        while len(rows) > 1:
-            if len(rows) == 2:
-                rows = np.concatenate([rows, np.zeros_like(rows[:1])])
-            third = len(rows) // 3
+        # Carries overwrite rows that are spent: at this size, new arrays cost more than sums.
+        carries, carried = rows, 0
+        while third := len(rows) // 3:
             a, b, c = rows[:third], rows[third : 2 * third], rows[2 * third : 3 * third]
-            odd = a ^ b
-            carries.append(a & b | odd & c)
-            rows = np.concatenate([odd ^ c, rows[3 * third :]])
-        planes.append(rows[0])
-        rows = np.concatenate(carries)
+            b ^= a
+            a ^= c
+            c ^= b  # The sum's low digit.
+            b |= a  # Whether the three differ, in which case the carry is that digit's opposite.
+            np.bitwise_xor(b, c, out=carries[carried : carried + third])
+            rows, carried = rows[2 * third :], carried + third
+        planes.append(np.bitwise_xor.reduce(rows))
+        if len(rows) == 2:
+            carries[carried] = rows[0] & rows[1]
+            carried += 1
+        rows = carries[:carried]
     return planes

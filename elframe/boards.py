@@ -18,7 +18,11 @@ def draw_distinct(population: int, count: int, random: Random) -> Ints:
     while len(drawn) < count:
         more = random.randint(population, size=max(count + count // 8, 64), dtype=np.int64)
         drawn = np.concatenate([drawn, more])
-        drawn = drawn[np.sort(np.unique(drawn, return_index=True)[1])]
+        # Sorted by value and then by position; `np.unique` needs a much slower, stable sort.
+        values, positions = np.divmod(
+            np.sort(drawn * len(drawn) + np.arange(len(drawn))), len(drawn)
+        )
+        drawn = drawn[np.sort(positions[np.diff(values, prepend=-1) > 0])]
     return drawn[:count]
 
 
@@ -30,9 +34,8 @@ def draw_others(population: int, count: int, taken: Ints, random: Random) -> Int
 
 def survivors(semantics: Semantics, rows: Ints, tags: Bools) -> Ints:
     """The classes that give these tags to the pool's elements at `rows`."""
-    columns = semantics.by_element[rows]
-    refuted = np.bitwise_or.reduce(np.where(tags[:, None], ~columns, columns), axis=0)
-    return np.flatnonzero(~bits.unpack(refuted, len(semantics.members)))
+    disagreements = bits.disagree(semantics.by_element[rows], tags)
+    return bits.empty_columns(disagreements, len(semantics.members))
 
 
 def build_board(semantics: Semantics, index: int, size: int, random: Random) -> Ints:

@@ -57,18 +57,15 @@ def nearest_rule(
     semantics: Semantics, queries: Elements, truth: Bools, predicted: Bools
 ) -> tuple[bool, bool, bool]:
     """Whether the truth is the rule nearest to the prediction, in the ways of `NEAREST_RULE`."""
-    errors = np.count_nonzero(predicted != truth)
-    # Flipping the rows that were predicted true leaves a bit wherever a class disagrees.
-    disagreements = bits.widen(semantics.columns(queries))
-    disagreements ^= np.where(predicted, ~np.uint64(0), np.uint64(0))[:, None]
-    classes = len(semantics.members)
+    order = np.argsort(predicted == truth, kind="stable")  # The mistaken queries come first.
+    errors, classes = np.count_nonzero(predicted != truth), len(semantics.members)
+    disagreements = bits.disagree(semantics.columns(queries[order]), predicted[order])
     if errors == 0:
-        differing = np.bitwise_or.reduce(disagreements, axis=0).view(np.uint8)
-        return True, True, bool(np.count_nonzero(~bits.unpack(differing, classes)) <= 1)
-    distances = bits.count_columns(disagreements, classes)
+        return True, True, len(bits.empty_columns(disagreements, classes)) <= 1
+    on_mistakes = bits.count_columns(disagreements[:errors], classes, overwrite=True)
+    distances = on_mistakes + bits.count_columns(disagreements[errors:], classes, overwrite=True)
     if distances.min() < errors:
         return False, False, False
-    tied = bits.pick(disagreements.view(np.uint8), np.flatnonzero(distances == errors))
-    # A class with the true tags disagrees with the prediction exactly where that is wrong.
-    alike = (tied == (predicted != truth)[:, None]).all(axis=0)
+    # A class with the true tags disagrees with the prediction on the mistakes and nowhere else.
+    alike = on_mistakes[distances == errors] == errors
     return bool(alike.all()), True, bool(alike.all() and len(alike) <= 1)

@@ -29,7 +29,7 @@ class Notation:
         self._universe = universe
         self._attributes = attributes or {}
         self._rows: dict[str | tuple[str], int] = {}
-        self._elements: list[Element] = []
+        self._elements: dict[Element, int] = {}
         self._symbols: dict[Symbol, Symbol] = {}
         self._words: dict[str, str] = {}
 
@@ -56,8 +56,8 @@ class Notation:
         for value in values:
             spelling = value if type(value) is str else (repr(value),)
             if (row := known.get(spelling)) is None:
-                self._elements.append(self.element(value))
-                row = known[spelling] = len(known)
+                row = self._elements.setdefault(self.element(value), len(self._elements))
+                known[spelling] = row
             rows.append(row)
         return np.array(rows, dtype=np.int32)
 

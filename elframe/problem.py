@@ -81,7 +81,7 @@ class Problem:
         if self.config.data is None:
             return self._builder.complete(self.training)
         benchmark = self._folder.complete(self.training)
-        notes = [*benchmark.notes, *_count_unseen(benchmark)]
+        notes = [*benchmark.notes, *_count_unseen(benchmark), *_contradictions(self.training)]
         sampled = self.semantics.notes if self.environment else []
         return attrs.evolve(benchmark, notes=(*notes, *sampled))
 
@@ -138,6 +138,18 @@ def _count_unseen(benchmark: Benchmark) -> list[str]:
         for where, count in counts.items()
         if count
     ]
+
+
+def _contradictions(training: TrainingSet) -> list[str]:
+    """Noise in training data is allowed, but it may be a mistake, such as two lines with one name."""
+    noisy = []
+    for phenomenon in training.phenomena:
+        keys, tags = phenomenon.observations.elements.keys(), phenomenon.observations.tags
+        if not set(keys[tags].tolist()).isdisjoint(keys[~tags].tolist()):
+            noisy.append(phenomenon.explanation)
+    if not noisy:
+        return []
+    return [f"Training rules that give an element both tags: {len(noisy):,}, such as {noisy[0]!r}."]
 
 
 def _save(training: TrainingSet, path: Path) -> None:

@@ -83,7 +83,7 @@ class Semantics:
     def columns(self, elements: Elements) -> Bits:
         """As `by_element`, for any elements of the universe, in the pool or not."""
         rows = self.locate(elements)
-        columns = self.by_element[rows]
+        columns = self.by_element.take(rows, axis=0)
         if len(outside := np.flatnonzero(rows < 0)):
             shortest = [members[0] for members in self.members]
             packed = self.environment.interpreter.bits(shortest, elements[outside])
@@ -95,8 +95,11 @@ class Semantics:
         pool = self.elements
         recoded = Elements(pool.alphabet, elements.recode(pool.alphabet, pool.places))
         order, hashes = self._sorted_hashes
-        rows = order[np.searchsorted(hashes, self._hash(recoded.codes)).clip(max=len(pool) - 1)]
-        found = (pool.codes[rows] == recoded.codes).all(axis=1)
+        wanted = self._hash(recoded.codes)
+        # Searches in rising order find the table still in the processor's cache.
+        rising, rows = np.argsort(wanted), np.empty(len(elements), dtype=np.int64)
+        rows[rising] = order.take(np.searchsorted(hashes, wanted[rising]), mode="clip")
+        found = pool[rows].keys() == recoded.keys()
         return np.where(found & (recoded.lengths == elements.lengths), rows, -1)
 
     @cached_property

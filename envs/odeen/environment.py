@@ -6,38 +6,52 @@ from importlib.resources import files
 from elframe import Environment, Glyph, Grammar, Sequences
 
 from .interpreter import RELATIONS, OdeenInterpreter
+from .options import FORMS, LETTERS, Options
 
-LENGTH = 6
 EMPTY = "."
-PIECES = {
-    "A": ("red", "pyramid", "pointing_up"),
-    "B": ("red", "block"),
-    "V": ("red", "pyramid", "pointing_down"),
-    "a": ("blue", "pyramid", "pointing_up"),
-    "b": ("blue", "block"),
-    "v": ("blue", "pyramid", "pointing_down"),
-}
-_OUTLINES = {"block": "■", "pointing_up": "▲", "pointing_down": "▼"}
 _EXACTLY_TWO = re.compile(
     r"exactly 2|^at_least 2 (.+) and at_most 2 \1$|^at_most 2 (.+) and at_least 2 \2$"
 )
 
 
-def build(options: object = None) -> Environment:
-    glyphs = {piece: Glyph(_OUTLINES[traits[-1]], traits[0]) for piece, traits in PIECES.items()}
-    universe = Sequences(
-        [EMPTY, *PIECES], LENGTH, attributes=PIECES, glyphs=glyphs | {EMPTY: Glyph("·")}
-    )
-    language = Grammar((files(__package__) / "odeen.lark").read_text(encoding="utf-8"))
+def build(options: Options | None = None) -> Environment:
+    options = options or Options()
+    language = _language(options)
+    mirrored = "at_the_right_of" in options.relations
     return Environment(
-        universe,
+        _universe(options),
         language,
         OdeenInterpreter(language),
         kind=_kind,
         is_held_out=lambda rule: bool(_EXACTLY_TWO.search(rule)),
         # The paper counts these rules among its 24,794, yet neither trains nor tests on them.
-        is_rival_only=lambda rule: "at_the_left_of" in rule,
+        is_rival_only=lambda rule: mirrored and "at_the_left_of" in rule,
     )
+
+
+def _universe(options: Options) -> Sequences:
+    pieces, glyphs = {}, {EMPTY: Glyph("·")}
+    for colour in options.colours:
+        for letter, (form, outline) in zip(LETTERS[colour], FORMS.items(), strict=True):
+            if form[0] in options.shapes:
+                pieces[letter], glyphs[letter] = (colour, *form), Glyph(outline, colour)
+    return Sequences(sorted(glyphs), options.length, attributes=pieces, glyphs=glyphs)
+
+
+def _language(options: Options) -> Grammar:
+    """The paper's grammar, with the variant's words in place of its own."""
+    choices = {
+        "COLOUR": [f'"{colour}"' for colour in options.colours],
+        "NUMBER": [f'"{number}"' for number in options.numbers],
+        "shape": [f'"{shape}"' + " DIRECTION?" * (shape == "pyramid") for shape in options.shapes],
+    }
+    if options.relations:
+        choices["RELATION"] = [f'"{relation}"' for relation in options.relations]
+    else:
+        choices["start"] = ["simple", "simple CONNECTIVE simple"]
+    source = (files(__package__) / "odeen.lark").read_text(encoding="utf-8")
+    overrides = (f"%override {name}: {' | '.join(parts)}" for name, parts in choices.items())
+    return Grammar("\n".join([source, *overrides]))
 
 
 def _kind(rule: str) -> str:

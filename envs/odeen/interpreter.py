@@ -65,31 +65,37 @@ class OdeenInterpreter(ExactInterpreter):
             return found
 
         @cache
+        def standing(relation: str, description: str) -> Bits:
+            return RELATIONS[relation](pieces(description))
+
+        @cache
         def at_least(counted: str) -> Bits:
             """`[n, structures / 8]`: whether n or more pieces fit, for n up to one too many."""
             subject, *related = _RELATION.split(counted)
             found = pieces(subject)
             if related:
-                found = found & RELATIONS[related[0]](pieces(related[1]))
+                found = found & standing(*related)
             reached = np.zeros((self._largest + 2, len(everything)), dtype=np.uint8)
             reached[0] = everything
             for place in found:
                 reached[1:] |= reached[:-1] & place
             return reached
 
-        @cache
         def clause(text: str) -> Bits:
             bound, number, counted = text.replace("zero", "exactly 0").split(" ", 2)
             reached, n = at_least(counted), int(number)
             enough: Bits = reached[0 if bound == "at_most" else n]
             return enough if bound == "at_least" else enough & ~reached[n + 1]
 
+        # Only the clauses of compound rules recur.
+        recurring = cache(clause)
         rows = np.empty((len(rules), len(everything)), dtype=np.uint8)
         for row, rule in zip(rows, rules, strict=True):
             first, *rest = _CONNECTIVE.split(rule)
-            row[:] = (
-                _CONNECTIVES[rest[0]](clause(first), clause(rest[1])) if rest else clause(first)
-            )
+            if rest:
+                _CONNECTIVES[rest[0]](recurring(first), recurring(rest[1]), out=row)
+            else:
+                row[:] = clause(first)
         return rows
 
     def _checked(self, explanations: Sequence[str]) -> list[str]:

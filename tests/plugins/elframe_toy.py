@@ -55,7 +55,7 @@ class ToyInterpreter(ExactInterpreter):
         return np.array([holds(*explanation.split()) for explanation in explanations])
 
 
-def build(options=ToyOptions()):  # noqa: B008  (The options are frozen.)
+def build(options=ToyOptions()):
     glyphs = {bead: Glyph("●", colour) for bead, (colour,) in BEADS.items()}
     language = Grammar(GRAMMAR)
     return Environment(
