@@ -15,6 +15,9 @@ from .text import printable
 COMMANDS = {
     "list": "Show the environments, solvers and interpreters",
     "run": "Build a benchmark, train a solver, solve and score",
+    "compare": "Run solvers side by side, and print their table",
+    "score": "Score answers that were made elsewhere",
+    "runs": "List, show and remove stored runs",
     "tag": "Say whether an explanation holds of elements",
     "export": "Write a benchmark as a data folder",
 }

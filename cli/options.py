@@ -1,4 +1,4 @@
-"""The options that commands share. One that is left out is None, and `Config` has its default."""
+"""The options that commands share. `Config` has the default of one that is left out."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

@@ -12,7 +12,7 @@ from elframe.metrics import HEADLINES, METRICS
 from .terminal import draw_board, plain, show, table
 from .text import amount, print_json, share
 
-_BREAKDOWN = ("r_acc", "nrs", "t_acc")
+BREAKDOWN = ("r_acc", "nrs", "t_acc")
 
 
 def show_run(run: Run, as_json: bool) -> None:
@@ -48,7 +48,7 @@ def _scores(summary: Record) -> Iterator[RenderableType]:
     if summary["held_out"]:
         parts.append(("(held-out phrase)", summary["held_out"]))
     if parts:
-        shown = [key for key in _BREAKDOWN if metrics[key] is not None]
+        shown = [key for key in BREAKDOWN if metrics[key] is not None]
         yield table(
             ("Kind", "Games", *(METRICS[key] for key in shown)),
             (

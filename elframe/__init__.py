@@ -33,26 +33,32 @@ from .records import (
 from .sequences import Sequences
 
 if TYPE_CHECKING:
+    from .comparing import compare
+    from .comparison import Comparison
     from .config import Config
     from .exporting import export
     from .listing import list_plugins
     from .model import Model, tag
     from .problem import Problem
     from .running import run
+    from .scoring import score
     from .store import Run, find_run, list_runs, remove_runs
 
 # Every command imports this package, so the module of a job is imported only when it is used.
 _JOBS = {
+    "Comparison": "comparison",
     "Config": "config",
     "Model": "model",
     "Problem": "problem",
     "Run": "store",
+    "compare": "comparing",
     "export": "exporting",
     "find_run": "store",
     "list_plugins": "listing",
     "list_runs": "store",
     "remove_runs": "store",
     "run": "running",
+    "score": "scoring",
     "tag": "model",
 }
 
@@ -60,6 +66,7 @@ __all__ = [
     "Answer",
     "Benchmark",
     "CommandSpec",
+    "Comparison",
     "Compositional",
     "Config",
     "Conjecture",
@@ -90,6 +97,7 @@ __all__ = [
     "Symbol",
     "TrainingSet",
     "Universe",
+    "compare",
     "export",
     "find_run",
     "hookimpl",
@@ -98,6 +106,7 @@ __all__ = [
     "option",
     "remove_runs",
     "run",
+    "score",
     "tag",
 ]
 

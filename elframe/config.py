@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, get_type_hints
 
 import attrs
@@ -107,6 +108,14 @@ class Config:
             given += [f"{self.interpreter} interpreter", *(spec.given if spec else ())]
         return given
 
+    @property
+    def problem(self) -> str:
+        """The environment and the data folder, as a table names them."""
+        names = [] if self.env is None else [self.label("env")]
+        if self.data is not None:
+            names.append(f"{Path(self.data).resolve().name}/")
+        return " ".join(names)
+
     def changed(self, *names: str) -> dict[str, Any]:
         """Those of these settings that are not at their defaults."""
         fields = attrs.fields_dict(Config)
@@ -133,7 +142,7 @@ class Config:
         parts = self.changed(*SOLVER_SETTINGS) if scope == "solver" else {}
         parts |= {key: value for key, value in attrs.asdict(chosen).items() if value != usual[key]}
         listed = ",".join(f"{key}={spell(value)}" for key, value in parts.items())
-        return getattr(self, scope) + (f":{listed}" if listed else "")  # type: ignore[no-any-return]
+        return f"{getattr(self, scope)}:{listed}".removesuffix(":")
 
 
 def flag(setting: str) -> str:

@@ -85,14 +85,6 @@ class Problem:
         sampled = self.semantics.notes if self.environment else []
         return attrs.evolve(benchmark, notes=(*notes, *sampled))
 
-    @property
-    def label(self) -> str:
-        """The problem's name in a table."""
-        names = [] if self.config.env is None else [self.config.label("env")]
-        if self.config.data is not None:
-            names.append(f"{Path(self.config.data).resolve().name}/")
-        return " ".join(names)
-
     def draw(self, element: Element) -> list[Glyph]:
         if self.environment:
             return self.environment.universe.draw(element)
@@ -141,7 +133,7 @@ def _count_unseen(benchmark: Benchmark) -> list[str]:
 
 
 def _contradictions(training: TrainingSet) -> list[str]:
-    """Noise in training data is allowed, but it may be a mistake, such as two lines with one name."""
+    """Noise in training data is allowed, but the user may not know of it."""
     noisy = []
     for phenomenon in training.phenomena:
         keys, tags = phenomenon.observations.elements.keys(), phenomenon.observations.tags

@@ -21,7 +21,7 @@ def data_digest(config: Config) -> str | None:
     """A hash of the data folder's files, wherever it lies."""
     if config.data is None:
         return None
-    return digest({path.name: _file_digest(path) for path in data_files(Path(config.data))})
+    return digest({path.name: file_digest(path) for path in data_files(Path(config.data))})
 
 
 def provenance(config: Config, *, solver: bool = True) -> dict[str, Any]:
@@ -29,10 +29,6 @@ def provenance(config: Config, *, solver: bool = True) -> dict[str, Any]:
 
     Answers that were made elsewhere have no `solver` here.
     """
-    plugins = [config.env_spec, config.solver_spec if solver else None, config.interpreter_spec]
-    specs: list[Spec] = [spec for spec in plugins if spec]
-    offers = [registry().offer(spec) for spec in specs]
-    modules = ["elframe", *(spec.target.partition(":")[0].partition(".")[0] for spec in specs)]
     resolved = attrs.asdict(config) | {
         "benchmark_seed": config.protocol.seed,
         "env_version": config.env_spec.version if config.env_spec else None,
@@ -42,8 +38,16 @@ def provenance(config: Config, *, solver: bool = True) -> dict[str, Any]:
             "solver": attrs.asdict(config.solver_options) if solver else {},
         },
     }
+    return {"config": resolved, **code_of(config, solver=solver)}
+
+
+def code_of(config: Config, *, solver: bool = True) -> dict[str, dict[str, str]]:
+    """The part of `provenance` that depends on what is installed."""
+    plugins = [config.env_spec, config.solver_spec if solver else None, config.interpreter_spec]
+    specs: list[Spec] = [spec for spec in plugins if spec]
+    offers = [registry().offer(spec) for spec in specs]
+    modules = ["elframe", *(spec.target.partition(":")[0].partition(".")[0] for spec in specs)]
     return {
-        "config": resolved,
         "versions": _library_versions() | {offer.package: offer.version for offer in offers},
         "sources": {module: source_digest(module) for module in modules},
     }
@@ -54,7 +58,7 @@ def run_key(facts: dict[str, Any]) -> str:
     return digest(facts["config"] | {"data": None}, facts["versions"], facts["sources"])
 
 
-def _file_digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -51,7 +51,7 @@ def record(
         "env": config.env,
         "solver": config.solver,
         "seed": config.seed,
-        "problem": problem.label,
+        "problem": config.problem,
         "label": label,
         "training": {"rules": len(sizes), "observations": round(sum(sizes) / len(sizes))},
         "games": len(games),

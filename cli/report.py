@@ -1,0 +1,59 @@
+"""A comparison as one page that needs no other file and no network."""
+
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from elframe.comparison import Comparison, Row
+from elframe.files import atomic_write
+from elframe.jsonl import Record
+
+from .charts import charts
+from .results import verdict
+from .sheets import name_among, remarks, sheets
+
+
+def write_report(
+    comparison: Comparison, path: str | PathLike[str], metrics: Sequence[str] = ()
+) -> None:
+    """Writes the page from the stored runs alone: their plugins need not be installed."""
+    by_problem: dict[str, list[Row]] = defaultdict(list)
+    for row in comparison.rows:
+        by_problem[row.problem].append(row)
+    jinja = Environment(
+        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined
+    )
+    jinja.filters["base64"] = lambda data: b64encode(data).decode()
+    jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    page = jinja.get_template("report.html").render(
+        sheets=sheets(comparison, metrics),
+        remarks=remarks(comparison),
+        charts={problem: charts(rows) for problem, rows in by_problem.items()},
+        games=_games(comparison.rows),
+    )
+    with atomic_write(Path(path)) as file:
+        file.write(page.encode(errors="replace"))
+
+
+def _games(rows: Sequence[Row]) -> Record:
+    """What the page's script draws. Runs share their boards, and boards their glyphs."""
+    glyphs: dict[tuple[str, str | None], int] = {}
+    boards: dict[str, list[tuple[list[int], bool]]] = {}
+    runs = []
+    named = {run: f"{r.problem}: {name_among(r, rows)}" for r in rows for run in r.runs}
+    for run, name in named.items():
+        games = []
+        for score, game in zip(run.scores, run.games, strict=True):
+            if score.content not in boards:
+                boards[score.content] = [
+                    ([glyphs.setdefault(tuple(glyph), len(glyphs)) for glyph in drawing], tag)
+                    for drawing, tag in game["board"]
+                ]
+            facts = {name: getattr(score, name) for name in ("id", "kind", "hits", "error")}
+            games.append(game | facts | {"board": score.content, "verdict": verdict(score)})
+        runs.append({"name": f"{name}, seed {run.summary['seed']}", "games": games})
+    return {"glyphs": list(glyphs), "boards": boards, "runs": runs}

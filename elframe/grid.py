@@ -1,0 +1,70 @@
+"""From what `compare` is asked for to the configuration of each cell."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+import attrs
+
+from .config import SOLVER_SETTINGS, Config, flag
+from .errors import ElframeError
+from .plugins import EnvironmentSpec, NoOptions, SolverSpec
+
+
+def read_name(text: str, scope: str) -> dict[str, Any]:
+    """The settings of an `env` or a `solver` named as in `crn:interpreter=exact,effort=2`."""
+    name, _, listed = text.partition(":")
+    settings: dict[str, Any] = {scope: name.strip(), "options": {}}
+    # A comma may also stand within a value, as in `widths=8,16`.
+    for part in re.split(r",(?=\s*[\w.-]+\s*=)", listed) if listed else ():
+        key, equals, value = (piece.strip() for piece in part.partition("="))
+        if not equals:
+            raise ElframeError(f"Write {text!r} as {name}:KEY=VALUE,KEY=VALUE.")
+        if scope == "solver" and key in SOLVER_SETTINGS:
+            settings[key] = value
+        else:
+            settings["options"][f"{scope}.{key.removeprefix(scope + '.')}"] = value
+    return settings
+
+
+def problems(envs: Sequence[str], folders: Sequence[Any]) -> list[dict[str, Any]]:
+    """One environment gives its meaning to the folders, as it does in `run`."""
+    named = [read_name(text, "env") for text in envs]
+    if folders and len(named) > 1:
+        raise ElframeError("With --data, name at most one --env: the one that the data is from.")
+    return [{"data": folder} | (named or [{}])[0] for folder in folders] or named or [{}]
+
+
+def grid(
+    problems: Sequence[Mapping[str, Any]],
+    solvers: Sequence[str],
+    sizes: Iterable[tuple[int | None, int | None]],
+    seeds: int,
+    shared: Mapping[str, Any],
+) -> list[Config]:
+    """Each `shared` setting goes to the cells that it applies to, and must apply to one."""
+    if seeds < 1:
+        raise ElframeError(f"--seeds must be at least 1, not {seeds}.")
+    shared = dict(shared)
+    options = shared.pop("options", {})
+    configs, unused = [], {*shared, *options}
+    named = [read_name(text, "solver") for text in solvers]
+    for problem, (rules, observations), solver in product(problems, sizes, named):
+        bare = Config.of(env=problem.get("env"), data=problem.get("data"), solver=solver["solver"])
+        common = {name: shared[name] for name in shared if name not in bare.idle_settings()}
+        known = _option_names("env", bare.env_spec) | _option_names("solver", bare.solver_spec)
+        fitting = {name: options[name] for name in options if name.replace("-", "_") in known}
+        unused -= {*common, *fitting}
+        own = fitting | problem.get("options", {}) | solver["options"]
+        cell = {**common, **problem, **solver, "options": own}
+        first = Config.of(**cell, rules=rules, observations=observations)
+        configs += [attrs.evolve(first, seed=first.seed + step) for step in range(seeds)]
+    for name in sorted(unused) if configs else ():
+        spelt = f"-o {name}" if name in options else flag(name)
+        raise ElframeError(f"{spelt} applies to none of these runs. See `elframe list`.")
+    return configs
+
+
+def _option_names(scope: str, spec: EnvironmentSpec | SolverSpec | None) -> set[str]:
+    return {f"{scope}.{name}" for name in attrs.fields_dict(spec.options if spec else NoOptions)}

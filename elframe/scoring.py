@@ -1,0 +1,99 @@
+"""Answers that were made elsewhere, scored as a run."""
+
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from .config import Config
+from .errors import ElframeError
+from .folders import claim_id, read_answers
+from .jsonl import Record, read_lines
+from .notation import Notation
+from .plugins import SolverSpec
+from .problem import Problem
+from .progress import Progress
+from .provenance import file_digest, provenance
+from .recording import record
+from .records import Answer, Game
+from .registry import registry
+from .solving import Outcome
+from .store import Run
+
+
+def score(
+    predictions: str | PathLike[str],
+    *,
+    name: str,
+    progress: Progress | None = None,
+    **settings: object,
+) -> Run:
+    """Stores a run of the games that `predictions` answers, which may be only some of them.
+
+    `settings`, the fields of `Config`, must be those that the benchmark was exported with.
+    """
+    if not name.strip() or name in [spec.name for spec in registry().specs(SolverSpec)]:
+        raise ElframeError(f"Give the answers a name of their own, which {name!r} is not.")
+    path, problem = Path(predictions), Problem(Config.of(**settings, solver=name), progress)
+    facts = provenance(problem.config, solver=False)
+    facts["config"]["answers"] = file_digest(path)
+    reader = _Reader(problem)
+    if not (answers := dict(read_lines(path, reader.read))):
+        raise ElframeError(f"{path} has no answers.")
+    games = [game for game in problem.benchmark.games if game.id in answers]
+    notes = []
+    if len(games) < len(problem.benchmark.games):
+        notes.append(f"{name} is scored on {len(games):,} of {len(reader.games):,} games.")
+    if reader.unreadable:
+        notes.append(f'Ill-formed explanations of {name}, taken as "unknown": {reader.unreadable}.')
+        if reader.unreadable == len(games):
+            notes.append("If the export was made with --scramble, give that here too.")
+    return record(
+        problem,
+        games,
+        [Outcome(answers[game.id]) for game in games],
+        facts,
+        label=f"{name}:scramble=true" if problem.config.scramble else name,
+        given=["exact interpreter"] if reader.interpreted else [],
+        notes=notes,
+    )
+
+
+class _Reader:
+    """Makes answers of lines, and counts those that needed the exact interpreter."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._notation = problem, Notation(None)
+        self._seen: set[str] = set()
+        self.games = {game.id: game for game in problem.benchmark.games}
+        self.interpreted = self.unreadable = 0
+
+    def read(self, line: Record) -> tuple[str, Answer]:
+        if (name := claim_id(line, self._seen)) not in self.games:
+            raise ElframeError(
+                f"No game has the id {name!r}. Give the options that the games were exported "
+                "with, such as --seed."
+            )
+        if "explanation" not in line and "tags" not in line:
+            raise ElframeError('Expected "explanation" or "tags"; null means "unknown".')
+        game, explanation = self.games[name], line.get("explanation")
+        if explanation is None or not str(explanation).strip("[] \t\r\n"):
+            explanation = None
+        else:
+            explanation = self._problem.naming.reveal(self._notation.explanation(explanation))
+        if line.get("tags") is not None:
+            return name, Answer(read_answers(line, "tags", len(game.queries)), explanation)
+        return name, Answer() if explanation is None else self._interpret(explanation, game)
+
+    def _interpret(self, explanation: str, game: Game) -> Answer:
+        if self._problem.environment is None:
+            raise ElframeError('An answer with no "tags" needs --env, to say what it means.')
+        self.interpreted += 1
+        interpreter = self._problem.environment.interpreter
+        try:
+            [tags] = interpreter.tag([explanation], game.queries)
+            [on_board] = interpreter.tag([explanation], game.board.elements)
+        except ElframeError:
+            self.unreadable += 1
+            return Answer(None, explanation)
+        return Answer(tags, explanation, int(np.count_nonzero(on_board == game.board.tags)))
