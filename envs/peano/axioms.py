@@ -6,7 +6,7 @@ denial could hold must be an empty intersection of half-spaces.
 """
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 from typing import TypeAlias
 
@@ -35,7 +35,7 @@ from .weights import Weights
 
 ARITHMETIC = Path(__file__).with_name("peano.axioms")
 ORDER = Path(__file__).with_name("order.axioms")
-MAX_AXIOMS, MAX_ATOMS, MAX_CASES = 32, 8, 16
+MAX_SYMBOLS, MAX_ATOMS, MAX_VARIABLES = 60, 6, 4
 MARGIN = 1.0
 
 Literal: TypeAlias = tuple[Atom, bool]
@@ -49,8 +49,11 @@ def universal_axiom(axiom: Sentence) -> Forall:
         raise refusal(
             axiom, "Only axioms whose quantifiers are all a leading forall can be learned"
         )
-    if sum(isinstance(node, Equal | Greater) for node in walk(claim)) > MAX_ATOMS:
-        raise refusal(axiom, f"An axiom may have {MAX_ATOMS} comparisons at most")
+    nodes = list(walk(claim))
+    atoms = sum(isinstance(node, Equal | Greater) for node in nodes)
+    if len(nodes) > MAX_SYMBOLS or atoms > MAX_ATOMS or len(claim.names) > MAX_VARIABLES:
+        limits = f"{MAX_VARIABLES} variables, {MAX_ATOMS} comparisons and {MAX_SYMBOLS} symbols"
+        raise refusal(axiom, f"An axiom may have at most {limits}")
     return claim
 
 
@@ -146,15 +149,8 @@ class Exclusion:
 Constraint: TypeAlias = Identity | Exclusion
 
 
-def compile_axiom(axiom: Sentence) -> list[Constraint]:
+def compile_axiom(axiom: Sentence) -> Iterator[Constraint]:
     claim = universal_axiom(axiom)
-    constraints = list(islice(_constraints(claim), MAX_CASES + 1))
-    if len(constraints) > MAX_CASES:
-        raise refusal(axiom, f"An axiom may split into {MAX_CASES} cases at most")
-    return constraints
-
-
-def _constraints(claim: Forall) -> Iterator[Constraint]:
     for case in cases(claim.body, False):
         match case:
             case ((Equal() as equation, False),):

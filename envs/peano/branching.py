@@ -55,7 +55,7 @@ def _find_in_cell(cell: Region, budget: Budget) -> Point | None:
     spaces = list(half_spaces(cell))
     budget.spend(sum(len(space.slopes) for space in spaces))
     variable, floors, ceilings = _easiest_variable(spaces)
-    budget.spend(2 * len(floors) * len(ceilings))
+    budget.spend(sum(4 + len(floor.slopes) for floor in floors) * len(ceilings))
     shadow: list[Region] = [space for space in spaces if variable not in space.slopes]
     shadow += [_meet(floor, ceiling, variable) for floor in floors for ceiling in ceilings]
     if (point := _find_in_cell(join(True, shadow), budget)) is None:

@@ -45,7 +45,7 @@ def _number_line(axes: Axes, weights: Weights) -> None:
     x, y = np.concatenate(points).T[:2]
     axes.plot(x, y, "o-", color=_TRUE)
     for n in _NUMERALS:
-        axes.annotate(str(n), (x[n], y[n]), xytext=(6, 6), textcoords="offset points")
+        axes.annotate(str(n), (x[n], y[n]), xytext=(8, -4), textcoords="offset points")
     axes.margins(0.1)
     axes.set(title="0, S(0), S(S(0)), ...", xlabel="coordinate 1", ylabel="coordinate 2")
 
@@ -81,7 +81,7 @@ def _order_prototypes(axes: Axes, greater: Predicate) -> None:
     for (x, y), response in zip(greater.prototypes[..., 0], greater.responses, strict=True):
         axes.plot(x, y, "*", markersize=16, color=_TRUE if response > 0.5 else _FALSE)
         axes.annotate(f"{response:.2f}", (x, y), xytext=(-30, 8), textcoords="offset points")
-    axes.set(title="Prototypes of x > y, and their responses", xlabel="x", ylabel="y")
+    axes.set(title="Prototypes of x > y, with responses", xlabel="x's point", ylabel="y's point")
 
 
 def _collinear_prototypes(axes: Axes, collinear: Predicate) -> None:

@@ -17,9 +17,9 @@ ROUNDING = sys.float_info.epsilon
 # Forms are measured in gaps, the distance between neighbouring values. Errors must stay well
 # under half of one.
 _SAFE_ERROR = 0.25
-TOO_LARGE = "its numbers outgrow the precision of the weights"
+_TOO_LARGE = "its numbers outgrow the precision of the model"
 
-Direction: TypeAlias = tuple[tuple[int, float], ...]
+Direction: TypeAlias = tuple[tuple[int, int], ...]
 
 
 @define
@@ -34,17 +34,18 @@ class Form:
     def plus(self, other: "Form", times: float = 1.0, times_error: float = 0.0) -> "Form":
         """This form plus a multiple of another. The multiple may itself be a little off."""
         slopes = self.slopes.copy()
-        steepest = 0.0
         for variable, slope in other.slopes.items():
             slopes[variable] = slopes.get(variable, 0.0) + times * slope
-            steepest = max(steepest, abs(slope), abs(slopes[variable] / times) if times else 0.0)
         offset = self.offset + times * other.offset
         size = abs(times)
         blur = times_error + size * ROUNDING
         return Form(
             slopes,
             offset,
-            self.slope_error + size * other.slope_error + blur * steepest,
+            self.slope_error
+            + size * other.slope_error
+            + blur * _steepest(other.slopes)
+            + ROUNDING * _steepest(slopes),
             self.offset_error
             + size * other.offset_error
             + blur * abs(other.offset)
@@ -69,14 +70,25 @@ class Form:
 
     def at(self, point: Mapping[int, int], but: int | None = None) -> "Form":
         """Fix every variable `but` one at `point`, where a missing variable is 0."""
-        form = self
-        for variable in self.slopes.keys() - {but}:
-            form = form.substituted(variable, Form({}, point.get(variable, 0)))
-        return form
+        fixed = [(slope, point.get(v, 0)) for v, slope in self.slopes.items() if v != but]
+        offset = math.fsum([self.offset, *(slope * value for slope, value in fixed)])
+        error = self.offset_error + ROUNDING * abs(offset)
+        error += sum(abs(value) * (self.slope_error + ROUNDING * abs(s)) for s, value in fixed)
+        slopes = {} if but is None else {but: self.slopes[but]}
+        return Form(slopes, offset, self.slope_error, error)
+
+    def require_precision(self, reach: float, margin: float = _SAFE_ERROR) -> None:
+        """Raises unless the error is under `margin` wherever the variables add up to `reach`."""
+        if self.offset_error + reach * (self.slope_error + ROUNDING * _steepest(self.slopes)) > margin:
+            raise Undecided(_TOO_LARGE)
 
     def direction(self) -> Direction:
         """A key under which parallel forms meet. It finds repeats and enters no arithmetic."""
-        return tuple(sorted([(v, slope + 2.0**30 - 2.0**30) for v, slope in self.slopes.items()]))
+        return tuple(sorted([(v, round(1024 * slope)) for v, slope in self.slopes.items()]))
+
+
+def _steepest(slopes: dict[int, float]) -> float:
+    return max(map(abs, slopes.values())) if slopes else 0.0
 
 
 def half_space(form: Form) -> Form | bool:
@@ -88,17 +100,17 @@ def half_space(form: Form) -> Form | bool:
     """
     error = form.slope_error
     if error > _SAFE_ERROR:
-        raise Undecided(TOO_LARGE)
+        raise Undecided(_TOO_LARGE)
     slopes = {variable: slope for variable, slope in form.slopes.items() if abs(slope) > error}
     if not slopes:
         if abs(form.offset) <= form.offset_error:
-            raise Undecided(TOO_LARGE)
+            raise Undecided(_TOO_LARGE)
         return form.offset > 0
     gap, gap_error = common_measure(slopes.values(), error)
     level = form.offset / gap
     doubt = (form.offset_error + abs(level) * gap_error) / gap + ROUNDING * abs(level)
     if abs(math.remainder(level, 1.0)) <= doubt:
-        raise Undecided(TOO_LARGE)
+        raise Undecided(_TOO_LARGE)
     slopes = {variable: slope / gap for variable, slope in slopes.items()}
     # Measuring how unevenly the values fall is much tighter than the worst case carried so far.
     drift = max([abs(math.remainder(slope, 1.0)) for slope in slopes.values()])
@@ -114,14 +126,14 @@ def common_measure(slopes: Iterable[float], error: float) -> tuple[float, float]
         while True:
             rest_error += (rest / gap + 0.5) * gap_error
             rest = abs(math.remainder(rest, gap))
-            if rest_error + gap_error * rest > _SAFE_ERROR * min(gap, 1.0):
-                raise Undecided(TOO_LARGE)
+            if rest_error > _SAFE_ERROR:
+                raise Undecided(_TOO_LARGE)
             if rest <= rest_error:
                 break
             gap, gap_error, rest, rest_error = rest, rest_error, gap, gap_error
     largest = max(others, default=gap)
     if gap < 1 - _SAFE_ERROR or largest / gap * gap_error > _SAFE_ERROR:
-        raise Undecided(TOO_LARGE)
+        raise Undecided(_TOO_LARGE)
     return gap, gap_error
 
 
@@ -134,8 +146,7 @@ def boundary(space: Form, variable: int) -> Form:
     slope = space.slopes[variable]
     steps = {v: float(round(-s / slope)) for v, s in space.slopes.items() if v != variable}
     crossing = -space.offset / slope
-    if abs(crossing) * (space.slope_error + abs(slope) * ROUNDING) > _SAFE_ERROR:
-        raise Undecided(TOO_LARGE)
+    space.require_precision(abs(crossing))
     return Form(steps, math.ceil(crossing) if slope > 0 else math.floor(crossing))
 
 

@@ -6,7 +6,7 @@ from itertools import count
 
 from attrs import frozen
 
-from .forms import ROUNDING, TOO_LARGE, Form, half_space
+from .forms import ROUNDING, Form, half_space
 from .regions import Budget, Quantified, Region, complement, join
 from .syntax import (
     And,
@@ -23,8 +23,8 @@ from .syntax import (
     Successor,
     Term,
     Variable,
+    walk,
 )
-from .verdicts import Undecided
 
 
 @frozen
@@ -44,7 +44,7 @@ class NumberLine:
         fresh = count(max(variables.values(), default=-1) + 1)
 
         def region(part: Formula, scope: Mapping[str, int]) -> Region:
-            budget.spend()
+            budget.spend(4 * len(list(walk(part))) if isinstance(part, Greater | Equal) else 1)
             match part:
                 case Greater():
                     return half_space(self._level(part, scope))
@@ -73,8 +73,7 @@ class NumberLine:
         level = self._level(atom, scope)
         reach = sum(largest[name] for name, number in scope.items() if number in level.slopes)
         margin = abs(math.remainder(self.greater[-1], 1.0)) if isinstance(atom, Greater) else 0.5
-        if level.offset_error + level.slope_error * reach >= (margin or 0.5):
-            raise Undecided(TOO_LARGE)
+        level.require_precision(reach, margin)
 
     def _level(self, atom: Atom, scope: Mapping[str, int]) -> Form:
         """The score of a comparison, or how far apart the sides of an equation are."""

@@ -119,8 +119,8 @@ def train_order(
 
 def _order_axiom(axiom: Sentence) -> Forall:
     claim = universal_axiom(axiom)
-    if mentions(claim, Numeral, Successor, Plus) or len(claim.names) > 4:
-        raise refusal(axiom, "The prototype model's axioms only compare variables, 4 at most")
+    if mentions(claim, Numeral, Successor, Plus):
+        raise refusal(axiom, "The prototype model's axioms can only compare variables")
     return claim
 
 

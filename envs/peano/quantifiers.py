@@ -54,7 +54,7 @@ def search(region: Region, budget: Budget) -> Point | None:
 
 
 def contains(region: Region, points: Ints, budget: Budget) -> Bools:
-    """Which points lie in a region. `points` is (n, variables), with small coordinates."""
+    """Which points lie in a region. `points` is (n, variables)."""
     try:
         return _contains(_flatten(region, budget), points)
     except _Uneven as split:
@@ -74,6 +74,7 @@ def _contains(region: Region, points: Ints) -> Bools:
         inside = np.array([_contains(part, points) for part in region.parts])
         return np.asarray(inside.all(axis=0) if region.every else inside.any(axis=0))
     if isinstance(region, Form):
+        region.require_precision(float(points.sum(axis=1).max(initial=0)))
         levels = points[:, list(region.slopes)] @ np.array(list(region.slopes.values()))
         return np.asarray(levels + region.offset > 0)
     return np.full(len(points), region)

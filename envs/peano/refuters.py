@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -58,14 +59,18 @@ class Sampling(Refuter):
 class PossibleWorlds(Refuter):
     """Try a small, fixed set of numerals, optimised beforehand to expose false sentences."""
 
+    candidates, sentences = 2000, 600
+
     def __init__(self, model: ParametricModel, seed: int = 0, worlds: int = 64) -> None:
         super().__init__(model, seed)
         random = stream(seed, "worlds")
-        candidates = _naturals(random, 2000, MAX_VARIABLES)
-        claims = [universal_form(parse(universal_sentence(random))) for _ in range(600)]
-        exposes = np.array([self._fails(claim, candidates) for claim in claims], dtype=float)
+        candidates = _naturals(random, self.candidates, MAX_VARIABLES)
+        exposes = np.zeros((self.sentences, len(candidates)))
+        for row in exposes:
+            with suppress(Undecided):  # The axioms may say nothing of +.
+                row[:] = self._fails(universal_form(parse(universal_sentence(random))), candidates)
         # Greedy cover. A sentence counts for less each time that a chosen world exposes it.
-        worth, chosen = np.ones(len(claims)), []
+        worth, chosen = np.ones(len(exposes)), []
         for _ in range(worlds):
             chosen.append(best := int((worth @ exposes).argmax()))
             worth[exposes[:, best] > 0] /= 4
@@ -79,10 +84,10 @@ class PossibleWorlds(Refuter):
 class Adversary(Refuter):
     """Slide the variables along the number line, down the gradient of the sentence's truth."""
 
-    restarts, steps = 32, 40
+    restarts, steps, max_size = 32, 40, 10_000
 
     def _propose(self, claim: Forall) -> Iterator[Array]:
-        region = self._model.counterexamples(claim, Budget())
+        region = self._model.counterexamples(claim, Budget(self.max_size))
         random = stream(self._seed, "adversary")
         points = _naturals(random, self.restarts, len(claim.names))
         for _ in range(self.steps):

@@ -8,7 +8,7 @@ from attrs import define, frozen
 from .forms import Direction, Form, half_space
 from .verdicts import Undecided
 
-MAX_STEPS = 100_000
+MAX_STEPS = 200_000
 
 
 @frozen
@@ -36,12 +36,13 @@ Region: TypeAlias = bool | Form | Junction | Quantified
 class Budget:
     """Work is counted in steps, not seconds, so that verdicts are the same on every machine."""
 
-    steps: int = MAX_STEPS
+    limit: int = MAX_STEPS
+    spent: int = 0
 
     def spend(self, steps: int = 1) -> None:
-        self.steps -= steps
-        if self.steps < 0:
-            raise Undecided(f"the search would take more than {MAX_STEPS:,} steps")
+        self.spent += steps
+        if self.spent > self.limit:
+            raise Undecided(f"the search would take more than {self.limit:,} steps")
 
 
 def join(every: bool, regions: Iterable[Region]) -> Region:
@@ -109,6 +110,7 @@ def substitute(region: Region, variable: int, value: Form, budget: Budget) -> Re
     budget.spend()
     match region:
         case Form(slopes) if variable in slopes:
+            budget.spend(len(slopes) + len(value.slopes))
             return half_space(region.substituted(variable, value))
         case Junction(every, parts):
             return join(every, (substitute(part, variable, value, budget) for part in parts))

@@ -8,7 +8,7 @@ import numpy as np
 from elframe import ElframeError
 from elframe.hashing import stream
 
-from .axioms import ARITHMETIC, MAX_AXIOMS, Constraint, compile_axiom, refusal
+from .axioms import ARITHMETIC, Constraint, compile_axiom, refusal
 from .fitting import Array, least_squares
 from .parametric import MAX_RESIDUAL, ParametricModel
 from .parser import Sentence, read_sentences
@@ -16,7 +16,7 @@ from .syntax import Numeral, walk
 from .weights import Weights
 
 DIMENSION, MAX_DIMENSION = 4, 8
-RESTARTS, STEPS = 8, 100
+RESTARTS, STEPS, MAX_CASES = 8, 100, 32
 _HOPELESS = 1e-2  # A residual that training has stopped at, and not merely failed to polish.
 
 
@@ -24,12 +24,12 @@ class Theory:
     """Axioms, compiled. Its parameters are the weights, then each constraint's multipliers."""
 
     def __init__(self, axioms: Sequence[Sentence], dimension: int) -> None:
-        if len(axioms) > MAX_AXIOMS:
-            raise refusal(axioms[MAX_AXIOMS], f"A theory may have {MAX_AXIOMS} axioms at most")
         self.dimension = dimension
-        self.constraints: list[tuple[Sentence, Constraint]] = [
-            (axiom, constraint) for axiom in axioms for constraint in compile_axiom(axiom)
-        ]
+        self.constraints: list[tuple[Sentence, Constraint]] = []
+        for axiom in axioms:
+            self.constraints += [(axiom, constraint) for constraint in compile_axiom(axiom)]
+            if len(self.constraints) > MAX_CASES:
+                raise refusal(axiom, f"The axioms split into more than {MAX_CASES} cases in all")
         # An axiom about large numerals would drown the others, and never fit to the last digit.
         self._scales = [
             1.0 + sum(node.value for node in walk(axiom.formula) if isinstance(node, Numeral))
@@ -77,8 +77,8 @@ def train(
     steps: int = STEPS,
 ) -> ParametricModel:
     """A model of the axioms, by default the built-in ones. Raises if none is found."""
-    if not 1 <= dimension <= MAX_DIMENSION:
-        raise ElframeError(f"The dimension must be from 1 to {MAX_DIMENSION}, not {dimension}.")
+    if not 2 <= dimension <= MAX_DIMENSION:
+        raise ElframeError(f"The dimension must be from 2 to {MAX_DIMENSION}, not {dimension}.")
     axioms = read_sentences(ARITHMETIC) if axioms is None else axioms
     theory = Theory(axioms, dimension)
     failures: list[list[float]] = []
