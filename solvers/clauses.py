@@ -1,0 +1,93 @@
+"""Finding a language's connectives and cutting sentences into clauses, from sentences alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from .balances import Balances
+
+Sentence = tuple[int, ...]
+Template = tuple[int, ...]
+"""A sentence with `SLOT` in place of each clause."""
+
+SLOT = -1
+MAX_CLAUSES = 4
+_MIN_USES = 8
+_MIN_CLEAN = 0.9
+_MIN_OVERLAP = 0.5
+_TRIED = 40  # Sentences on which a would-be connective is tried.
+
+
+class Cutter:
+    """Cuts sentences at the given connectives, and between clauses that have no word between."""
+
+    def __init__(
+        self, connectives: Collection[int], sentences: Sequence[Sentence], balances: Balances
+    ) -> None:
+        self.connectives = frozenset(connectives)
+        self.balanced = lru_cache(maxsize=2**16)(balances.hold)
+        spans = [span for text in sentences for glue, span in self._spans(text) if not glue]
+        self._firsts, self._lasts = {span[0] for span in spans}, {span[-1] for span in spans}
+
+    def cut(self, sentence: Sentence) -> tuple[Template, list[Sentence]]:
+        if self.connectives.isdisjoint(sentence):
+            return (SLOT,), [sentence]
+        template: list[int] = []
+        clauses: list[Sentence] = []
+        for glue, span in self._spans(sentence):
+            parts = [] if glue else self._split(span)
+            template += span if glue else [SLOT] * len(parts)
+            clauses += parts
+        return tuple(template), clauses
+
+    def _spans(self, sentence: Sentence) -> Iterator[tuple[bool, Sentence]]:
+        for glue, words in groupby(sentence, self.connectives.__contains__):
+            yield glue, tuple(words)
+
+    def _split(self, span: Sentence) -> list[Sentence]:
+        if not self.balanced(span):
+            for place in range(1, len(span)):
+                ends, starts = span[place - 1] in self._lasts, span[place] in self._firsts
+                if ends and starts and self.balanced(span[:place]):
+                    return [span[:place], *self._split(span[place:])]
+        return [span]
+
+
+def find_cutter(sentences: Sequence[Sentence], words: int) -> Cutter:
+    """A language with no connective, or with too many clauses at once, is left in one piece."""
+    balances = Balances(sentences, words)
+    uses: dict[int, list[Sentence]] = defaultdict(list)
+    for sentence in sentences:
+        for word in set(sentence):
+            uses[word].append(sentence)
+    # Words that always come together, as "if" and "then" do, are one connective.
+    together: dict[tuple[Sentence, ...], list[int]] = defaultdict(list)
+    for word, users in uses.items():
+        if len(users) >= _MIN_USES:
+            together[tuple(users)].append(word)
+    connectives = [
+        word for users, group in together.items() if _joins(group, users, balances) for word in group
+    ]
+    cutter = Cutter(connectives, sentences, balances)
+    if all(1 <= len(cutter.cut(sentence)[1]) <= MAX_CLAUSES for sentence in sentences):
+        return cutter
+    return Cutter((), sentences, balances)
+
+
+def _joins(words: Collection[int], sentences: Sequence[Sentence], balances: Balances) -> bool:
+    """Whether cutting at these words leaves pieces that could be sentences themselves."""
+    tried = sentences[:: max(1, len(sentences) // _TRIED)]
+    cutter = Cutter(words, tried, balances)
+    cuts = [cutter.cut(sentence)[1] for sentence in tried]
+    clean = sum(len(clauses) > 1 and all(map(cutter.balanced, clauses)) for clauses in cuts)
+    if clean < _MIN_CLEAN * len(tried):
+        return False
+    if not balances.hold(()):
+        return True
+    # Where even nothing is balanced, that proves little: the same clauses must also change sides.
+    cuts = [cutter.cut(sentence)[1] for sentence in sentences]
+    firsts = Counter(clauses[0] for clauses in cuts if len(clauses) > 1)
+    lasts = Counter(clauses[-1] for clauses in cuts if len(clauses) > 1)
+    shared = sum(firsts[clause] + lasts[clause] for clause in firsts.keys() & lasts.keys())
+    return shared >= _MIN_OVERLAP * 2 * len(cuts)

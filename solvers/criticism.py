@@ -1,0 +1,69 @@
+"""Holding conjectures against boards."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from elframe import Elements, Interpreter, Observations
+from elframe.arrays import Bools, Floats, Ints
+
+ROUND = 8
+FEW = 400
+"""Up to this many conjectures meet the whole board at once, as rounds would cost more."""
+
+
+class Verdicts(NamedTuple):
+    """The conjectures that met the whole board. All with the most hits are among them."""
+
+    positions: Ints
+    hits: Ints
+    calls: int
+    """How many times an explanation was held against an element."""
+
+
+def criticise(
+    interpreter: Interpreter, conjectures: Sequence[str], boards: Sequence[Observations]
+) -> Iterator[Verdicts]:
+    """Each board's verdicts on the same conjectures. To abstain on an element is to miss it."""
+    rounds = [_rounds(board, len(conjectures)) for board in boards]
+    # The first round is most of the work, and all the boards can share one call for it.
+    openings = [parts[0].elements for parts in rounds]
+    opened = interpreter.probabilities(conjectures, Elements.concatenate(openings))
+    ends = np.cumsum([len(opening) for opening in openings])
+    for parts, chances in zip(rounds, np.split(opened, ends[:-1], axis=1), strict=True):
+        yield _continue(interpreter, conjectures, parts, _misses(chances, parts[0].tags))
+
+
+def _continue(
+    interpreter: Interpreter, conjectures: Sequence[str], rounds: list[Observations], misses: Ints
+) -> Verdicts:
+    """Takes only flawless conjectures further, then those with one miss, until some finish."""
+    reached = np.ones(len(conjectures), dtype=np.int64)
+    calls = len(conjectures) * len(rounds[0])
+    for allowed in count(int(misses.min())):
+        for number, part in enumerate(rounds[1:], start=1):
+            if len(rows := np.flatnonzero((reached == number) & (misses <= allowed))):
+                chosen = [conjectures[row] for row in rows.tolist()]
+                misses[rows] += _misses(interpreter.probabilities(chosen, part.elements), part.tags)
+                reached[rows] += 1
+                calls += len(rows) * len(part)
+        finished = np.flatnonzero(reached == len(rounds))
+        if (misses[finished] <= allowed).any():
+            break
+    return Verdicts(finished, sum(map(len, rounds)) - misses[finished], calls)
+
+
+def _rounds(board: Observations, conjectures: int) -> list[Observations]:
+    if conjectures <= FEW or len(board) <= ROUND:
+        return [board]
+    # Alternating tags refute the most, since most explanations lean to one tag.
+    turns = np.where(board.tags, board.tags.cumsum(), (~board.tags).cumsum())
+    order = np.argsort(turns, kind="stable")
+    return [Observations(board.elements[r], board.tags[r]) for r in np.split(order, [ROUND])]
+
+
+def _misses(chances: Floats, tags: Bools) -> Ints:
+    hits = np.where(tags, chances > 0.5, chances <= 0.5)
+    return np.asarray(len(tags) - hits.sum(axis=1))

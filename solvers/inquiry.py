@@ -1,0 +1,94 @@
+"""The conjecture-and-criticism loop, of which `crn` and `exhaustive` are two settings."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby, islice
+
+from attrs import define, field, frozen
+
+from elframe import Conjecture, ConjectureGenerator, Interpreter, Observations
+
+from .criticism import Verdicts, criticise
+
+_REVISIONS = 25  # Conjectures in a round of revision.
+
+
+@define(eq=False)
+class Inquiry:
+    """How the search for one board's explanation stands."""
+
+    board: Observations
+    tried: list[str] = field(factory=list)
+    cost: Counter[str] = field(factory=Counter)
+    _standings: list[tuple[int, int]] = field(factory=list)
+
+    @property
+    def ranking(self) -> list[Conjecture]:
+        """The conjectures that met the whole board: most hits first, then in the order tried."""
+        return [Conjecture(self.tried[place], -hits) for hits, place in self._standings]
+
+    @property
+    def solved(self) -> bool:
+        return bool(self._standings) and -self._standings[0][0] == len(self.board)
+
+    def record(self, conjectures: Sequence[str], verdicts: Verdicts) -> None:
+        places = (verdicts.positions + len(self.tried)).tolist()
+        self._standings += zip((-verdicts.hits).tolist(), places, strict=True)
+        self._standings.sort()
+        self.tried += conjectures
+        self.cost.update(conjectures=len(conjectures), interpreter=verdicts.calls)
+
+    def untried(self, conjectures: Sequence[str], most: int) -> Sequence[str]:
+        if not self.tried and len(conjectures) <= most:
+            return conjectures
+        tried = set(self.tried)
+        return list(islice((text for text in conjectures if text not in tried), most))
+
+
+@frozen
+class Investigator:
+    """Asks the generator for ever more conjectures, then for revisions, within a budget.
+
+    The first conjecture that fits the whole board cannot be beaten, so the search may end there.
+    """
+
+    generator: ConjectureGenerator
+    interpreter: Interpreter
+    stages: Sequence[int]
+    """How many conjectures the generator is asked for, time after time."""
+    budget: int
+    """The most conjectures that meet one board."""
+
+    def investigate(self, boards: Sequence[Observations], thorough: bool = False) -> list[Inquiry]:
+        """A `thorough` search spends the whole budget, to find the rivals of a fitting conjecture."""
+        inquiries = [Inquiry(board) for board in boards]
+        for count in self.stages[-1:] if thorough else self.stages:
+            if unsolved := [inquiry for inquiry in inquiries if not inquiry.solved]:
+                self._propose(unsolved, count)
+        for inquiry in inquiries:
+            while (thorough or not inquiry.solved) and self._revise(inquiry):
+                pass
+        return inquiries
+
+    def _propose(self, inquiries: list[Inquiry], count: int) -> None:
+        proposals = self.generator.propose([inquiry.board for inquiry in inquiries], count)
+        fresh = [
+            (inquiry.untried(proposed, self.budget - len(inquiry.tried)), inquiry)
+            for proposed, inquiry in zip(proposals, inquiries, strict=True)
+        ]
+        # An enumeration offers every board the same list, and those are criticised together.
+        for conjectures, group in groupby(fresh, key=lambda pair: pair[0]):
+            self._try(conjectures, [inquiry for _, inquiry in group])
+
+    def _revise(self, inquiry: Inquiry) -> bool:
+        if not (room := min(_REVISIONS, self.budget - len(inquiry.tried))):
+            return False
+        revised = inquiry.untried(self.generator.revise(inquiry.board, inquiry.ranking), room)
+        self._try(revised, [inquiry])
+        return bool(revised)
+
+    def _try(self, conjectures: Sequence[str], inquiries: list[Inquiry]) -> None:
+        if conjectures:
+            verdicts = criticise(self.interpreter, conjectures, [i.board for i in inquiries])
+            for inquiry, verdict in zip(inquiries, verdicts, strict=True):
+                inquiry.record(conjectures, verdict)

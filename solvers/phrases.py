@@ -1,0 +1,47 @@
+"""Dividing a clause into phrases, within which the order of words carries no meaning."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import accumulate
+
+from .clauses import Sentence
+
+MAX_PHRASES = 16
+
+
+class Phrasing:
+    """A phrase ends at a pivot, and pivots are chosen so that no phrase has a word class twice.
+
+    In `red block touching blue block`, the relation is the pivot. Sentences here are patterns:
+    they have word classes in place of words.
+    """
+
+    def __init__(self, patterns: Sequence[Sentence]) -> None:
+        patterns = list(dict.fromkeys(patterns))
+        uses = Counter(name for pattern in patterns for name in pattern)
+        self._pivots: set[int] = set()
+        while repeats := _repeats(patterns, self._pivots):
+            gains = {
+                name: (repeats - _repeats(patterns, self._pivots | {name})) / count
+                for name, count in uses.items()
+                if name not in self._pivots
+            }
+            self._pivots.add(max(gains, key=gains.__getitem__))
+        phrases = Counter(path for pattern in patterns for path in _paths(pattern, self._pivots))
+        self._ids = {path: index for index, (path, _) in enumerate(phrases.most_common(MAX_PHRASES))}
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def phrases(self, pattern: Sentence) -> list[int]:
+        """Each word's phrase. Rare and unseen phrases share the last id."""
+        return [self._ids.get(path, len(self) - 1) for path in _paths(pattern, self._pivots)]
+
+
+def _paths(pattern: Sentence, pivots: Collection[int]) -> list[Sentence]:
+    """For each word, the pivots up to it, which name its phrase."""
+    return list(accumulate((name,) if name in pivots else () for name in pattern))
+
+
+def _repeats(patterns: Sequence[Sentence], pivots: Collection[int]) -> int:
+    return sum(len(p) - len(set(zip(_paths(p, pivots), p, strict=True))) for p in patterns)

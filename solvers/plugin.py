@@ -1,0 +1,40 @@
+"""The solvers' entry point, and their options."""
+
+from attrs import frozen, validators
+
+from elframe import SolverSpec, hookimpl, option
+
+
+@frozen
+class Options:
+    effort: float = option(
+        1.0,
+        "Scales the number of training steps",
+        validator=[validators.gt(0), validators.le(100)],
+    )
+
+
+@frozen
+class CrnOptions(Options):
+    dreaming: bool = option(True, "Train the generator on made-up explanations too")
+
+
+@hookimpl
+def elframe_solvers() -> list[SolverSpec]:
+    return [
+        SolverSpec(
+            "crn",
+            "Critical rationalist network: conjectures explanations, and criticises them",
+            "elframe_solvers.crn:Crn",
+            options=CrnOptions,
+            takes_interpreter=True,
+        ),
+        SolverSpec(
+            "exhaustive",
+            "Criticises every rule of the language",
+            "elframe_solvers.rationalists:Exhaustive",
+            options=Options,
+            takes_interpreter=True,
+            needs_rules=True,
+        ),
+    ]

@@ -1,0 +1,106 @@
+"""The solvers that tag by an explanation which has survived criticism."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from elframe import (
+    Answer,
+    ConjectureGenerator,
+    Elements,
+    Game,
+    Interpreter,
+    Observations,
+    Setup,
+    Solver,
+    TrainingSet,
+)
+
+from .inquiry import Inquiry, Investigator
+from .questions import choose_question
+
+_BATCH = 32
+_RIVALS = 5
+
+
+class Rationalist(Solver):
+    """All but where conjectures come from."""
+
+    _investigator: Investigator
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @abstractmethod
+    def _equip(self, training: TrainingSet) -> Investigator: ...
+
+    def fit(self, training: TrainingSet) -> None:
+        self._investigator = self._equip(training)
+        self.interpreter = self._investigator.interpreter
+
+    def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
+        for start in range(0, len(games), _BATCH):
+            batch = games[start : start + _BATCH]
+            inquiries = self._investigator.investigate([game.board for game in batch])
+            for game, inquiry in zip(batch, inquiries, strict=True):
+                yield self._answer(inquiry, game.queries, _RIVALS)
+
+    def explain(self, board: Observations) -> Answer:
+        [inquiry] = self._investigator.investigate([board], thorough=True)
+        return self._answer(inquiry, board.elements, len(inquiry.tried))
+
+    def ask(self, board: Observations, candidates: Elements) -> int | None:
+        [inquiry] = self._investigator.investigate([board], thorough=True)
+        ranking = inquiry.ranking
+        survivors = [c.explanation for c in ranking if c.hits == len(board)]
+        if not survivors:
+            # With every conjecture refuted, those that came nearest are the best guide.
+            survivors = [conjecture.explanation for conjecture in ranking[: 2 * _RIVALS]]
+        if not survivors or not len(candidates):
+            return None
+        return choose_question(self._investigator.interpreter, survivors, candidates)
+
+    def _cost(self, inquiry: Inquiry) -> dict[str, int]:
+        return dict(inquiry.cost)
+
+    def _answer(self, inquiry: Inquiry, queries: Elements, rivals: int) -> Answer:
+        ranking, cost = inquiry.ranking, self._cost(inquiry)
+        if ranking and (inquiry.solved or not self.setup.strict):
+            best = ranking[0].explanation
+            [chances] = self._investigator.interpreter.probabilities([best], queries)
+            cost["interpreter"] += len(queries)
+            if not np.isnan(chances).any():
+                rank, others = inquiry.tried.index(best) + 1, tuple(ranking[1 : rivals + 1])
+                return Answer(chances > 0.5, best, ranking[0].hits, others, rank, cost)
+        return Answer(rivals=tuple(ranking[:rivals]), cost=cost)
+
+
+class Enumeration(ConjectureGenerator):
+    """The whole language, shortest first, less the rules with a word that cannot be read."""
+
+    def __init__(self, rules: Sequence[str], interpreter: Interpreter) -> None:
+        words = {word for rule in rules for word in rule.split()}
+        unknown = {word for word in words if not interpreter.knows(word)}
+        self.rules = [rule for rule in rules if unknown.isdisjoint(rule.split())]
+        self.rules.sort(key=lambda rule: rule.count(" "))
+
+    def propose(self, boards: Sequence[Observations], count: int) -> list[Sequence[str]]:
+        return [self.rules[:count]] * len(boards)
+
+
+class Exhaustive(Rationalist):
+    """Tries every rule of the language."""
+
+    def _equip(self, training: TrainingSet) -> Investigator:
+        interpreter = self.setup.interpreter
+        if interpreter is None:
+            from .interpreter import learn_interpreter  # Spares an exact search torch's import.
+            from .study import Study
+
+            interpreter = learn_interpreter(Study(training, self.setup))
+        generator = Enumeration(self.setup.rules or (), interpreter)
+        return Investigator(generator, interpreter, [len(generator.rules)], len(generator.rules))
+
+    def _cost(self, inquiry: Inquiry) -> dict[str, int]:
+        return {**inquiry.cost, "skipped": len(self.setup.rules or ()) - len(inquiry.tried)}

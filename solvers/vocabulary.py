@@ -1,0 +1,85 @@
+"""Words and symbols as numbers. Both vocabularies come from the training data alone."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from elframe import Elements, ElframeError
+
+END, UNSEEN = 0, 1
+"""Word ids. `END` also starts and pads a sentence."""
+
+MAX_PLACES = 256
+
+
+class Vocabulary:
+    """The words of the training explanations, numbered by first use so that names mean nothing."""
+
+    def __init__(self, explanations: Iterable[str]) -> None:
+        words = dict.fromkeys(word for text in explanations for word in text.split())
+        self._words = ["", "", *words]
+        self._ids = {word: index for index, word in enumerate(self._words) if word}
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._ids
+
+    def encode(self, text: str) -> tuple[int, ...]:
+        return tuple([self._ids.get(word, UNSEEN) for word in text.split()])
+
+    def decode(self, ids: Iterable[int]) -> str:
+        return " ".join([self._words[index] for index in ids if index != END])
+
+
+def pad(sentences: Sequence[Sequence[int]], spare: int = 0) -> Tensor:
+    """`[sentences, longest + spare]`, filled up with `END`."""
+    lengths = np.array([len(sentence) for sentence in sentences])
+    ids = np.full((len(sentences), lengths.max(initial=1) + spare), END)
+    ids[np.arange(ids.shape[1]) < lengths[:, None]] = [i for row in sentences for i in row]
+    return torch.from_numpy(ids)
+
+
+class Things(NamedTuple):
+    """Elements as a network sees them."""
+
+    codes: Tensor
+    """`[..., places]`: rows of `symbols`, where 0 is the place past an element's end."""
+    symbols: Tensor
+    """`[symbols, tokens]`: which tokens each symbol has."""
+
+    def at(self, rows: Tensor | slice | None) -> "Things":
+        return Things(self.codes[rows], self.symbols)
+
+
+class Alphabet:
+    """The tokens of the training elements, each told apart by the field that it stands in."""
+
+    def __init__(self, elements: Elements, ordered: bool) -> None:
+        # By first use, as with words.
+        first = elements[:10_000].codes.ravel().tolist()
+        symbols = [elements.alphabet[code] for code in dict.fromkeys(first) if code >= 0]
+        tokens = (token for symbol in (*symbols, *elements.alphabet) for token in enumerate(symbol))
+        self._ids = {token: index for index, token in enumerate(dict.fromkeys(tokens), start=1)}
+        self.places, self.ordered = elements.places, ordered
+
+    def __len__(self) -> int:
+        """How many tokens there are, with the one at index 0 that stands for all unseen ones."""
+        return len(self._ids) + 1
+
+    def encode(self, elements: Elements, device: torch.device) -> Things:
+        if elements.places > MAX_PLACES:
+            raise ElframeError(
+                f"The networks take elements of up to {MAX_PLACES} places, not {elements.places}."
+            )
+        symbols = np.zeros((len(elements.alphabet) + 1, len(self)), dtype=np.float32)
+        for row, symbol in enumerate(elements.alphabet, start=1):
+            symbols[row, [self._ids.get(token, 0) for token in enumerate(symbol)]] = 1
+        # Narrow codes keep ten million observations small; networks widen each batch.
+        narrow = np.int8 if len(symbols) < 2**7 else np.int32
+        codes = torch.from_numpy(elements.codes.astype(narrow) + narrow(1))
+        return Things(codes.to(device), torch.from_numpy(symbols).to(device))
