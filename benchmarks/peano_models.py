@@ -57,8 +57,8 @@ def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
 def arithmetic(dimension: int) -> list[object]:
     """Every pair below 32, and 100,000 at every scale to 1e12, each against its neighbours."""
     random = stream("benchmark", "arithmetic")
-    pairs = [np.indices((32, 32)).reshape(2, -1), 1e12 ** random.rand(2, 100_000), [[1e12], [1e12]]]
-    x, y = np.concatenate(pairs, axis=1).astype(np.int64)
+    small, large = np.indices((32, 32)).reshape(2, -1), 1e12 ** random.rand(2, 100_000)
+    x, y = np.hstack([small, large, np.full((2, 1), 1e12)]).astype(np.int64)
     near = np.array([-1, 0, 1])[:, None]
     checks = [
         ("x + y = z", z := abs(x + y + near), x + y == z),

@@ -1,5 +1,7 @@
 """The sentences on which Peano's judges are measured. z3 labels them all."""
 
+from itertools import pairwise
+
 from elframe.hashing import Random
 
 
@@ -22,7 +24,7 @@ def needle(random: Random) -> str:
             return f"forall x y . {low} and x = {times(c, 'y')} -> {high}"
     # Small numerals, and a counterexample that repeated doubling makes huge.
     names = [f"x{i}" for i in range(random.randint(5, 36))]
-    chain = " and ".join(f"{new} = {old} + {old}" for old, new in zip(names, names[1:]))
+    chain = " and ".join(f"{new} = {old} + {old}" for old, new in pairwise(names))
     claim = f"{names[-1]} != {times(b, 'y')} + {c}"
     return f"forall y {' '.join(names)} . x0 = {a} and {chain} -> {claim}"
 
@@ -62,10 +64,16 @@ TEXTBOOK = [
     ("forall x y . x > y -> not y > x", "forall x y . x >= y -> not y >= x"),
     ("forall x y . x <= y and y <= x -> x = y", "forall x y . x <= S(y) and y <= x -> x = y"),
     ("forall x y z . x > y <-> x + z > y + z", "forall x y z . x > y <-> x + z > y"),
-    ("forall x y z w . x > y and z > w -> x + z > S(y + w)", "forall x y z w . x > y -> x + z > y + w"),
+    (
+        "forall x y z w . x > y and z > w -> x + z > S(y + w)",
+        "forall x y z w . x > y -> x + z > y + w",
+    ),
     ("forall x y . x + y >= x", "forall x y . x + y > x"),
     ("forall x y . x > y -> x >= S(y)", "forall x y . x > y -> x > S(y)"),
-    ("forall x . not exists y . x < y and y < S(x)", "forall x y . x < y -> exists z . x < z and z < y"),
+    (
+        "forall x . not exists y . x < y and y < S(x)",
+        "forall x y . x < y -> exists z . x < z and z < y",
+    ),
     ("forall x . x = 0 or exists y . x = S(y)", "forall x . exists y . x = S(y)"),
     ("forall x . exists y . y > x", "exists y . forall x . y > x"),
     ("exists x . forall y . x <= y", "exists x . forall y . x < y"),
@@ -86,7 +94,8 @@ TEXTBOOK = [
     ),
     (
         f"forall x . (exists a b . x = a + a and x = b + b + b) -> exists c . x = {times(6, 'c')}",
-        f"forall x . (exists a b . x = a + a and x = {times(4, 'b')}) -> exists c . x = {times(8, 'c')}",
+        f"forall x . (exists a b . x = a + a and x = {times(4, 'b')})"
+        f" -> exists c . x = {times(8, 'c')}",
     ),
     (
         "forall x y . exists m . m >= x and m >= y and (m = x or m = y)",

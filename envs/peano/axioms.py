@@ -58,7 +58,7 @@ def universal_axiom(axiom: Sentence) -> Forall:
 
 
 def refusal(axiom: Sentence, reason: str) -> ElframeError:
-    return ElframeError(f"{axiom.place or 'Axiom'}: {reason}:\n  {axiom}")
+    return ElframeError(f"{axiom.place}: {reason}:\n  {axiom}")
 
 
 def cases(formula: Formula, holds: bool) -> Iterator[Case]:
@@ -94,10 +94,8 @@ class Identity:
             name: weights.zero + probes[:, i * d :][:, :d] for i, name in enumerate(self.names)
         }
         left, right = (weights.point(t, inputs) for t in (self.equation.left, self.equation.right))
-        apart: Array = np.broadcast_to(left - right, (batch, len(probes), d))
-        return np.concatenate([apart[:, :1], apart[:, 1:] - apart[:, :1]], axis=1).reshape(
-            batch, -1
-        )
+        apart = np.broadcast_to(left - right, (batch, len(probes), d))
+        return np.hstack(_offset_and_slopes(apart)).reshape(batch, -1)
 
 
 @frozen
@@ -139,7 +137,7 @@ class Exclusion:
         for index, space in enumerate(self.spaces):
             times = multipliers[:, index, None] if self.multipliers else 1.0
             total = total + times * space.level(weights, inputs)
-        at_zero, slopes = total[:, :1], total[:, 1:] - total[:, :1]
+        at_zero, slopes = _offset_and_slopes(total)
         if not self.multipliers:
             return excess(np.concatenate([at_zero + MARGIN, slopes], axis=1))
         bounds = excess(np.concatenate([at_zero, slopes], axis=1))
@@ -158,6 +156,10 @@ def compile_axiom(axiom: Sentence) -> Iterator[Constraint]:
             case _:
                 for choice in product(*map(_half_spaces, case)):
                     yield Exclusion(claim.names, sum(choice, ()))
+
+
+def _offset_and_slopes(values: Array) -> tuple[Array, Array]:
+    return values[:, :1], values[:, 1:] - values[:, :1]
 
 
 def _half_spaces(literal: Literal) -> list[tuple[HalfSpace, ...]]:

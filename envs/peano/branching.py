@@ -84,7 +84,7 @@ def _find_on_plane(cell: Region, planes: list[Form], budget: Budget) -> Point | 
     """Solve an equation for its gentlest variable, or shear the grid until it can be solved."""
     plane, variable = min(
         ((plane, variable) for plane in planes for variable in plane.slopes),
-        key=lambda choice: stride(*choice),
+        key=lambda choice: (stride(*choice), len(choice[0].slopes)),
     )
     term = boundary(plane, variable)
     if stride(plane, variable) > 1:

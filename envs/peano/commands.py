@@ -56,7 +56,8 @@ def judge(
     elframe peano judge "forall x y . x + y = y + x"
     elframe peano judge "forall x . exists y . x = y + y"
     """
-    sentences = [*map(parse_sentence, texts), *(read_sentences(file) if file else ())]
+    sentences = [parse_sentence(text, f"Sentence {n}") for n, text in enumerate(texts, 1)]
+    sentences += read_sentences(file) if file else []
     if not sentences:
         raise click.UsageError('Give a sentence, such as "forall x . S(x) > x", or a --file.')
     theory = read_sentences(axioms) if axioms else None

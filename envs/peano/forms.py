@@ -79,7 +79,10 @@ class Form:
 
     def require_precision(self, reach: float, margin: float = _SAFE_ERROR) -> None:
         """Raises unless the error is under `margin` wherever the variables add up to `reach`."""
-        if self.offset_error + reach * (self.slope_error + ROUNDING * _steepest(self.slopes)) > margin:
+        if (
+            self.offset_error + reach * (self.slope_error + ROUNDING * _steepest(self.slopes))
+            > margin
+        ):
             raise Undecided(_TOO_LARGE)
 
     def direction(self) -> Direction:
@@ -113,8 +116,16 @@ def half_space(form: Form) -> Form | bool:
         raise Undecided(_TOO_LARGE)
     slopes = {variable: slope / gap for variable, slope in slopes.items()}
     # Measuring how unevenly the values fall is much tighter than the worst case carried so far.
-    drift = max([abs(math.remainder(slope, 1.0)) for slope in slopes.values()])
+    drift = unevenness(slopes.values())
+    explained = (error + _steepest(slopes) * (gap_error + ROUNDING * gap)) / gap
+    if gap < 1 - _SAFE_ERROR or not drift <= explained <= _SAFE_ERROR:
+        raise Undecided(_TOO_LARGE)
     return Form(slopes, math.floor(level) + 0.5, drift)
+
+
+def unevenness(slopes: Iterable[float]) -> float:
+    """How far the slopes are from taking whole steps."""
+    return max([abs(math.remainder(slope, 1.0)) for slope in slopes])
 
 
 def common_measure(slopes: Iterable[float], error: float) -> tuple[float, float]:
@@ -123,7 +134,7 @@ def common_measure(slopes: Iterable[float], error: float) -> tuple[float, float]
     gap_error = error
     for rest in others:
         rest_error = error
-        while True:
+        while abs(gap - 1) > gap_error:
             rest_error += (rest / gap + 0.5) * gap_error
             rest = abs(math.remainder(rest, gap))
             if rest_error > _SAFE_ERROR:
@@ -131,10 +142,8 @@ def common_measure(slopes: Iterable[float], error: float) -> tuple[float, float]
             if rest <= rest_error:
                 break
             gap, gap_error, rest, rest_error = rest, rest_error, gap, gap_error
-    largest = max(others, default=gap)
-    if gap < 1 - _SAFE_ERROR or largest / gap * gap_error > _SAFE_ERROR:
-        raise Undecided(_TOO_LARGE)
-    return gap, gap_error
+    # Nothing is finer than the model's own gap, which is the unit and so has no error.
+    return (1.0, 0.0) if abs(gap - 1) <= gap_error else (gap, gap_error)
 
 
 def boundary(space: Form, variable: int) -> Form:
@@ -147,6 +156,8 @@ def boundary(space: Form, variable: int) -> Form:
     steps = {v: float(round(-s / slope)) for v, s in space.slopes.items() if v != variable}
     crossing = -space.offset / slope
     space.require_precision(abs(crossing))
+    if space.slope_error + _steepest(steps) * unevenness([slope]) > _SAFE_ERROR:
+        raise Undecided(_TOO_LARGE)
     return Form(steps, math.ceil(crossing) if slope > 0 else math.floor(crossing))
 
 

@@ -1,6 +1,5 @@
 """The parametric model: quantified sentences, judged from a finite set of weights."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,14 +7,12 @@ import numpy as np
 from elframe import ElframeError
 from elframe.arrays import Bools
 
-from .axioms import refusal
-from .fitting import Array
-from .forms import ROUNDING
 from .interpreter import Values, on_line
-from .line import NumberLine, naturals
+from .line import naturals
 from .parser import Sentence
 from .quantifiers import search
 from .regions import Budget, Region, complement
+from .survey import require_settled, survey
 from .syntax import (
     Atom,
     Forall,
@@ -46,21 +43,21 @@ class ParametricModel(Judge):
         self._unlearned = [
             kind for kind in _SIGNS if not any(mentions(axiom.formula, kind) for axiom in axioms)
         ]
-        self.line = self._read_line()
-        for axiom in axioms:
-            if self.judge(axiom.formula).verdict != "true":
-                raise refusal(axiom, "The trained model cannot confirm this axiom")
+        plus, greater = (kind not in self._unlearned for kind in (Plus, Greater))
+        self.line = survey(weights, residual, plus=plus, greater=greater)
+        require_settled(self.line, axioms, plus=plus, greater=greater)
 
     def holds(self, formula: Formula, values: Values) -> Bools:
         """Runs the network on numerals. A quantified part is read from the weights instead."""
         self._require_learned(formula)
         weights = self.weights
         points = {name: weights.numeral(value) for name, value in values.items()}
+        largest = {name: float(np.max(value)) for name, value in values.items()}
 
         def leaf(part: Atom | Forall) -> Bools:
             if isinstance(part, Forall):
                 return on_line(self.line, part, values)
-            self._require_precision(part, values)
+            self.line.require_precision(part, largest)
             left, right = weights.point(part.left, points), weights.point(part.right, points)
             if isinstance(part, Greater):
                 return weights.greater(left, right) > 0
@@ -107,51 +104,3 @@ class ParametricModel(Judge):
         for kind in self._unlearned:
             if mentions(formula, kind):
                 raise Undecided(f"the axioms say nothing about {_SIGNS[kind]}")
-
-    def _require_precision(self, atom: Atom, values: Values) -> None:
-        """Raises unless the forward pass's error is well within the atom's margin."""
-        self.line.require_precision(atom, {name: float(np.max(v)) for name, v in values.items()})
-
-    def _read_line(self) -> NumberLine:
-        """Runs each operation at 0 and one step on. Being affine, it has nothing more to show."""
-        weights, zero = self.weights, self.weights.zero
-        x, y = weights.numeral(np.array([1, 0, 0])), weights.numeral(np.array([0, 1, 0]))
-        drift = max(self.residual, ROUNDING)
-        maps: dict[str, tuple[float, ...]] = {}
-        for name, points in (
-            ("successor", weights.successor(x[::2])),
-            ("plus", weights.plus(x, y)),
-        ):
-            if name == "plus" and Plus in self._unlearned:
-                continue
-            steps = weights.along(points - zero)
-            maps[name] = _slopes_and_offset(steps)
-            astray = float(np.abs(points - weights.numeral(steps)).max())
-            drift = max(drift, astray, _unevenness(maps[name]))
-            if drift > 100 * MAX_RESIDUAL or min(maps[name]) < -0.5:
-                raise _unsettled(f"{_SIGNS[Plus]} takes numerals to numerals")
-        if Greater not in self._unlearned:
-            *slopes, offset = _slopes_and_offset(weights.greater(x, y))
-            # The gap between neighbouring levels of > is the unit in which it is read.
-            gap = min((abs(s) for s in slopes if abs(s) > 1e-6), default=abs(offset))
-            maps["greater"] = tuple(value / gap for value in (*slopes, offset))
-            drift = max(drift, _unevenness(maps["greater"][:2]))
-            if drift > 100 * MAX_RESIDUAL:
-                raise _unsettled("> weighs both its sides in whole steps")
-        return NumberLine(**maps, tolerance=2 * drift)
-
-
-def _slopes_and_offset(values: Array) -> tuple[float, ...]:
-    *moved, at_zero = map(float, values)
-    return *(value - at_zero for value in moved), at_zero
-
-
-def _unevenness(steps: Sequence[float]) -> float:
-    return max(abs(math.remainder(value, 1.0)) for value in steps)
-
-
-def _unsettled(what: str) -> ElframeError:
-    return ElframeError(
-        f"The axioms leave too much open: they do not ensure that {what}, so the model has no "
-        "number line to judge on. Define + and > for 0 and for S."
-    )

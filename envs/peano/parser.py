@@ -8,7 +8,7 @@ from attrs import frozen
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken, v_args
 from lark.visitors import Transformer_NonRecursive
 
-from elframe.errors import ElframeError, point_at
+from elframe.errors import ElframeError, located, point_at
 
 from .syntax import (
     And,
@@ -54,7 +54,7 @@ class Sentence:
 
     text: str
     formula: Formula
-    place: str = ""
+    place: str
 
     def __str__(self) -> str:
         """The text on one line. White space is the only control code that parses."""
@@ -71,11 +71,9 @@ def parse(text: str, free: Sequence[str] = ()) -> Formula:
     return formula
 
 
-def parse_sentence(text: str, place: str = "") -> Sentence:
-    try:
+def parse_sentence(text: str, place: str = "Sentence") -> Sentence:
+    with located(place):
         return Sentence(text, parse(text), place)
-    except ElframeError as error:
-        raise ElframeError(f"{place}: {error}" if place else str(error)) from None
 
 
 def read_sentences(path: Path) -> list[Sentence]:

@@ -17,7 +17,7 @@ from .weights import Weights
 
 DIMENSION, MAX_DIMENSION = 4, 8
 RESTARTS, STEPS, MAX_CASES = 8, 100, 32
-_HOPELESS = 1e-2  # A residual that training has stopped at, and not merely failed to polish.
+_HOPELESS = 1e-3  # If more training leaves a residual above this, the fault is in the axioms.
 
 
 class Theory:
@@ -65,6 +65,9 @@ class Theory:
         length = (weights.step**2).sum(axis=-1) - 1
         return [*parts, np.concatenate([numerals[:, 0], length], axis=1)]
 
+    def fit(self, start: Array, steps: int) -> Array:
+        return least_squares(lambda batch: np.hstack(self.residuals(batch)), start, steps)
+
     def misfits(self, parameters: Array) -> list[float]:
         return [float(np.abs(part).max()) for part in self.residuals(parameters[None])]
 
@@ -81,28 +84,23 @@ def train(
         raise ElframeError(f"The dimension must be from 2 to {MAX_DIMENSION}, not {dimension}.")
     axioms = read_sentences(ARITHMETIC) if axioms is None else axioms
     theory = Theory(axioms, dimension)
-    failures: list[list[float]] = []
+    failures: list[Array] = []
     unfit: ElframeError | None = None
     for attempt in range(RESTARTS):
-        parameters = least_squares(
-            lambda batch: np.concatenate(theory.residuals(batch), axis=1),
-            theory.start(seed, attempt),
-            steps,
-        )
-        misfits = theory.misfits(parameters)
-        if not max(misfits) <= MAX_RESIDUAL:
-            failures.append(misfits)
+        parameters = theory.fit(theory.start(seed, attempt), steps)
+        if (residual := max(theory.misfits(parameters))) > MAX_RESIDUAL:
+            failures.append(parameters)
             continue
         try:
-            return ParametricModel(Weights.unflatten(parameters, dimension), max(misfits), axioms)
+            return ParametricModel(Weights.unflatten(parameters, dimension), residual, axioms)
         except ElframeError as error:
             unfit = error
-    raise unfit or _failure(theory, min(failures, key=max))
+    raise unfit or _failure(theory, min(failures, key=lambda tried: max(theory.misfits(tried))))
 
 
-def _failure(theory: Theory, misfits: list[float]) -> ElframeError:
-    worst = max(misfits)
-    if worst < _HOPELESS:
+def _failure(theory: Theory, best: Array) -> ElframeError:
+    worst = max(misfits := theory.misfits(best))
+    if max(theory.misfits(theory.fit(best, STEPS))) < _HOPELESS:
         return ElframeError(
             f"Training did not converge: its residual is {worst:.0e}, and verdicts need "
             f"{MAX_RESIDUAL:.0e}. Try another seed or dimension."
@@ -110,7 +108,7 @@ def _failure(theory: Theory, misfits: list[float]) -> ElframeError:
     strained = dict.fromkeys(
         f"\n  {axiom.place}: {axiom}"
         for (axiom, _), misfit in zip(theory.constraints, misfits, strict=False)
-        if not misfit < worst / 20
+        if misfit > worst / 20
     )
     return ElframeError(
         f"No weights satisfy these axioms: {RESTARTS} tries left a residual of {worst:.2g} or "

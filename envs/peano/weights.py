@@ -1,6 +1,7 @@
 """The parametric model's network: numbers are vectors, S and + are affine, > is a half-space."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -37,7 +38,7 @@ class Weights:
         batch = parameters.shape[:-1]
         return cls(*(p.reshape(*batch, *shape) for p, shape in zip(pieces, shapes, strict=True)))
 
-    @property
+    @cached_property
     def step(self) -> Array:
         """From 0 to S(0)."""
         return np.asarray(self.successor(self.zero) - self.zero)

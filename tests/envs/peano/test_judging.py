@@ -1,0 +1,133 @@
+"""The parametric model's verdicts against z3, and the refuters beside it."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from elframe.hashing import stream
+from elframe_peano.branching import find_point
+from elframe_peano.examples import forall_exists_sentence, universal_sentence
+from elframe_peano.forms import Form, half_space
+from elframe_peano.parser import parse
+from elframe_peano.refuters import Adversary, PossibleWorlds, Sampling
+from elframe_peano.regions import Budget, join
+from elframe_peano.syntax import instantiate, universal_form
+from elframe_peano.verdicts import Undecided, Verdict
+
+
+def nested_sentence(random, names=(), size=4):
+    """Quantifiers anywhere, which may alternate and shadow each other."""
+    if not names or random.rand() < 0.35:
+        name = random.choice(list("abcd"))
+        body = nested_sentence(random, (*names, name, name), size)
+        return f"({random.choice(['forall', 'exists'])} {name} . {body})"
+    if size > 1:
+        left, right = (nested_sentence(random, names, size // 2) for _ in range(2))
+        return f"({left} {random.choice(['and', 'or', '->', '<->'])} {right})"
+    terms = [*names, str(random.randint(12))]
+    left, right = (" + ".join(random.choice(terms, random.randint(1, 4))) for _ in range(2))
+    return f"{left} {random.choice(['>', '='])} {right}"
+
+
+@pytest.mark.parametrize(
+    "family", [universal_sentence, forall_exists_sentence, nested_sentence, "needle", "near_miss"]
+)
+def test_verdicts_and_counterexamples_agree_with_z3(model, is_true, sentences, family):
+    generate = getattr(sentences, family) if isinstance(family, str) else family
+    random, seen = stream("test", generate.__name__), []
+    for _ in range(120):
+        result = model.judge(sentence := parse(text := generate(random)))
+        seen.append(result.verdict)
+        if result.verdict != "unknown":
+            assert is_true(sentence) in (result.verdict == "true", None), text
+        if result.counterexample:
+            assert not is_true(instantiate(universal_form(sentence).body, result.counterexample))
+    assert seen.count("unknown") <= 1
+    assert min(seen.count("true"), seen.count("false")) >= 10
+
+
+def test_textbook_facts(model, sentences):
+    for pair in sentences.TEXTBOOK:
+        assert [model.judge(parse(text)).verdict for text in pair] == ["true", "false"], pair
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 2**32), st.lists(st.integers(0, 10**12), min_size=4, max_size=4))
+def test_quantifier_consistency(model, seed, numbers):
+    """Whatever is judged true holds when the network is run on numerals."""
+    random = stream("consistency", seed)
+    claims = (parse(universal_sentence(random)) for _ in range(200))
+    claim = next((claim for claim in claims if model.judge(claim).verdict == "true"), None)
+    assume(claim)
+    chosen = [*numbers, numbers[0] + 1, 0, 1]
+    grid = np.array(list(product(chosen, repeat=len(claim.names)))).T
+    assert model.holds(claim.body, dict(zip(claim.names, grid, strict=True))).all()
+
+
+@given(st.lists(st.tuples(*[st.integers(-7, 7)] * 3, st.integers(-20, 20)), max_size=5))
+def test_branch_and_bound_finds_a_point_exactly_when_there_is_one(rows):
+    box = [(*(sign * np.eye(3, dtype=int)[axis]), 4) for axis in range(3) for sign in (1, -1)]
+    matrix = np.array([*rows, *box])
+    forms = [Form(dict(enumerate(map(float, row[:3]))), float(row[3]) + 0.5) for row in matrix]
+    point = find_point(join(True, map(half_space, forms)), Budget())
+    tried = list(product(range(-4, 5), repeat=3))
+    if point is not None:
+        tried = [[point.get(axis, 0) for axis in range(3)]]
+    inside = (np.array(tried) @ matrix[:, :3].T + matrix[:, 3] >= 0).all(axis=1)
+    assert inside.any() == (point is not None)
+
+
+def test_slopes_with_no_common_measure_are_not_rounded():
+    with pytest.raises(Undecided):
+        half_space(Form({0: 1.0, 1: -1.0001}, 0.5, slope_error=1e-15))
+
+
+def test_large_counterexamples_and_witnesses(model):
+    assert model.judge(parse("forall x . not x = 200000000")).counterexample == {"x": 200000000}
+    chain = " and ".join(f"x{i + 1} = x{i} + x{i}" for i in range(35))
+    names = " ".join(f"x{i}" for i in range(36))
+    found = model.judge(parse(f"forall {names} . {chain} -> x0 != 3")).counterexample
+    assert found["x35"] == 3 * 2**35
+    assert model.judge(parse("exists x . x + x = 10")) == Verdict("true", witness={"x": 5})
+
+
+@pytest.mark.parametrize("digits", range(11, 30, 2))
+def test_huge_numerals_are_judged_rightly_or_not_at_all(model, digits):
+    n = 10**digits
+    for text, right in [
+        (f"{n} + 1 > {n}", "true"),
+        (f"{n} = {n + 1}", "false"),
+        (f"forall x . x != {n}", "false"),
+        (f"exists x . x + x = {n + 1}", "false"),
+    ]:
+        result = model.judge(parse(text))
+        assert result.verdict == right or (digits > 12 and "precision" in result.reason)
+
+
+def test_a_search_past_its_budget_is_unknown(model):
+    pigeons = [f"p{i}" for i in range(10)]
+    apart = [f"{a} != {b}" for i, a in enumerate(pigeons) for b in pigeons[:i]]
+    housed = " and ".join([*(f"{pigeon} < 9" for pigeon in pigeons), *apart])
+    assert "steps" in model.judge(parse(f"exists {' '.join(pigeons)} . {housed}")).reason
+
+
+@pytest.mark.parametrize("kind", [Adversary, PossibleWorlds, Sampling])
+def test_refuters_refute_and_never_prove(model, is_true, kind):
+    refuter, random = kind(model), stream("refuters")
+    assert refuter.judge(parse("forall x y . x + y = y + x")).verdict == "unrefuted"
+    assert refuter.judge(parse("forall x . exists y . y > x")).verdict == "unknown"
+    assert refuter.judge(parse("2 + 2 = 5")) == Verdict("false")
+    claims = [parse(universal_sentence(random)) for _ in range(40)]
+    examples = [(claim, refuter.judge(claim).counterexample) for claim in claims]
+    refuted = [instantiate(claim.body, example) for claim, example in examples if example]
+    assert len(refuted) >= 25
+    assert not any(map(is_true, refuted))
+
+
+def test_gradients_find_what_sampling_misses(model):
+    needle = parse("forall x y . x + y = 123456789 -> x != y + 1001")
+    assert Adversary(model).judge(needle).counterexample == {"x": 61728895, "y": 61727894}
+    assert Sampling(model).judge(needle).verdict == "unrefuted"

@@ -1,0 +1,123 @@
+"""The grammar, its errors and its limits."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from elframe import ElframeError
+from elframe_peano.parser import parse, read_sentences
+from elframe_peano.syntax import (
+    Equal,
+    Forall,
+    Not,
+    Numeral,
+    Or,
+    Plus,
+    Successor,
+    Variable,
+    instantiate,
+    universal_form,
+)
+
+
+def test_builds_the_tree():
+    x = Variable("x")
+    expected = Or(Not(Equal(x, x)), Equal(Plus(Plus(x, Successor(x)), Numeral(10)), x))
+    assert parse("forall x . x = x -> x + S(x) + 10 = x") == Forall(("x",), expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("not A and B", "(not A) and B"),
+        ("A or B and C", "A or (B and C)"),
+        ("A or B -> C", "(A or B) -> C"),
+        ("A -> B -> C", "A -> (B -> C)"),
+        ("A -> B <-> C", "(A -> B) <-> C"),
+        ("A and forall y . B or C <-> A", "A and (forall y . ((B or C) <-> A))"),
+        ("not exists y . A and B", "not (exists y . (A and B))"),
+        ("x<1 and x<=2 and x>=3 and x!=4", "1>x and not x>2 and not 3>x and not x=4"),
+        (
+            "∀y,z ∃u. ¬y≤z ∧ y≠u ∨ A → B ↔ y≥0",
+            "forall y z . exists u . y>z and y!=u or A -> B <-> y>=0",
+        ),
+        ("(x + (1 + x)) = S ( x )", "x+(1+x)=S(x)"),
+    ],
+)
+def test_precedence_and_spellings(text, meaning):
+    atoms = str.maketrans({"A": "x > 1", "B": "x > 2", "C": "x > 3"})
+    assert parse(text.translate(atoms), "x") == parse(meaning.translate(atoms), "x")
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint", "culprit"),
+    [
+        ("forall x . x + yy > 0", "'yy' is a free variable", "yy"),
+        ("(forall x . x = x) and x > 0", "'x' is a free variable", "x"),
+        ("forall x . x * 2 > 0", "Unknown sign", "*"),
+        ("forall x . x + > 0", "Expected a term", ">"),
+        ("forall and . 1 = 1", "Expected a variable", "and"),
+        ("forall x . x + 1", "a comparison, but the text ends", ""),
+        ("1 = " + "9" * 31, "30 digits", "9" * 31),
+    ],
+)
+def test_errors_point_at_their_cause(text, complaint, culprit):
+    with pytest.raises(ElframeError, match=complaint) as caught:
+        parse(text)
+    _, shown, carets = str(caught.value).split("\n")
+    assert carets.index("^") == shown.rindex(culprit)
+    assert carets.count("^") == max(1, len(culprit))
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("1 = 1" + " " * 4000, "Too long"),
+        ("not " * 900 + "1 = 1", "Too deep"),
+        ("1" + "+1" * 1500 + " = 1", "Too deep"),
+        (f"forall {' '.join(f'x{i}' for i in range(65))} . 1 = 1", "Too many variables"),
+    ],
+    ids=["length", "nesting", "chain", "variables"],
+)
+def test_limits(text, complaint):
+    with pytest.raises(ElframeError, match=complaint):
+        parse(text)
+
+
+@given(st.lists(st.sampled_from([*"x1S()+=>.,¬∀∃∧\x1b\n", "->", " "]), max_size=10))
+def test_any_text_parses_or_is_refused_in_printable_words(pieces):
+    try:
+        formula = parse(text := "".join(pieces), "x")
+    except ElframeError as error:
+        assert str(error).replace("\n", "").isprintable()
+    else:
+        assert formula == parse(f"({text})", "x")
+
+
+def test_files_as_people_save_them(tmp_path):
+    path = tmp_path / "facts.txt"
+    path.write_bytes("\ufeff# Facts\r\n\r\n  ∀x. x ≥ 0  # of naturals\r\n1 > 0".encode())
+    assert [(s.text, s.place[-6:]) for s in read_sentences(path)] == [
+        ("∀x. x ≥ 0", "line 3"),
+        ("1 > 0", "line 4"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [(b"1 > 0\n\n1 >\n", "facts.txt, line 3"), (b"# no\n", "no sentences"), (b"\xff\xfe", "UTF-8")],
+)
+def test_bad_files(tmp_path, content, complaint):
+    (path := tmp_path / "facts.txt").write_bytes(content)
+    with pytest.raises(ElframeError, match=complaint):
+        read_sentences(path)
+
+
+def test_only_universal_quantifiers_are_drawn_out():
+    text = "forall x . (exists y . y > x) -> (forall x . x > 0) or exists z . z > x"
+    assert universal_form(parse(text)).names == ("x", "y")
+
+
+def test_instantiating_spares_bound_variables():
+    formula = parse("x > 0 and forall x . x > y", "xy")
+    assert instantiate(formula, {"x": 1, "y": 2}) == parse("1 > 0 and forall x . x > 2")

@@ -1,0 +1,105 @@
+"""Order and collinearity by prototypes."""
+
+import numpy as np
+import pytest
+
+from elframe import ElframeError
+from elframe.hashing import stream
+from elframe_peano.collinearity import MIN_AREA, train_collinearity, triples
+from elframe_peano.groups import affine, euclidean, shift_and_scale
+from elframe_peano.order import train_order, weak_orderings
+from elframe_peano.parser import parse
+from elframe_peano.syntax import instantiate
+
+
+@pytest.fixture(scope="module")
+def order():
+    return train_order(seed=20)
+
+
+# The first prototypes of seed 126 are not closed under swapping, and must be learned again.
+@pytest.mark.parametrize(("constants", "seed"), [(10, 126), (100, 21), (1000, 22)])
+def test_every_pair_is_ordered_from_the_chain_alone(constants, seed):
+    model = train_order(constants=constants, seed=seed)
+    x, y = np.indices((constants, constants), sparse=True)
+    assert (model.holds(parse("x > y", "xy"), {"x": x, "y": y}) == (x > y)).all()
+    assert (model.holds(parse("x = y", "xy"), {"x": x, "y": y}) == (x == y)).all()
+
+
+def test_weak_orderings():
+    assert [len(weak_orderings(count)) for count in range(6)] == [1, 1, 3, 13, 75, 541]
+
+
+def test_sentences_about_order_agree_with_z3(order, is_true):
+    random, seen = stream("order sentences"), set()
+    for _ in range(100):
+        a, b, c = (
+            f"{x} {random.choice(['>', '=', '>=', '!='])} {y}"
+            for x, y in random.choice(list("xyz"), (3, 2))
+        )
+        sentence = parse(f"forall x y z . {a} and {b} -> {c}")
+        result = order.judge(sentence)
+        seen.add(result.verdict)
+        assert (result.verdict == "true") == is_true(sentence)
+        if result.verdict == "false":
+            assert not is_true(instantiate(sentence.body, result.counterexample))
+    assert seen == {"true", "false"}
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("forall x y . x > y -> exists z . x > z and z > y", "dense"),
+        ("forall x . not 0 > x", "numeral under a quantifier"),
+        ("forall x . S(x) > x", "neither S nor +"),
+        ("1000 > 3", "end at 999"),
+        ("9" * 30 + " > 3", "end at 999"),
+        ("forall a b c d e f g . a = a", "6 variables"),
+    ],
+)
+def test_beyond_the_fragment_is_unknown(order, text, reason):
+    result = order.judge(parse(text))
+    assert result.verdict == "unknown"
+    assert reason in result.reason
+
+
+def test_the_responses_come_from_the_axioms(theory):
+    weak = theory(
+        "forall x . x > x", "forall x y . x > y and y > x -> x = y", "forall x y . x > y or y > x"
+    )
+    model = train_order(weak, constants=10)
+    assert [model.judge(parse(t)).verdict for t in ("3 > 3", "7 > 3", "3 > 7")] == [
+        "true",
+        "true",
+        "false",
+    ]
+    with pytest.raises(ElframeError, match="contradictory"):
+        train_order(theory("forall x y . not x > y"), constants=10)
+    with pytest.raises(ElframeError, match=r"line 1: .* only compare variables"):
+        train_order(theory("forall x . S(x) > x"))
+
+
+def test_triples_are_what_they_are_tagged():
+    points, collinear = triples(2000, stream("triples"))
+    area = abs(np.linalg.det(points[:, 1:] - points[:, :1])) / 2
+    share = area / ((points - np.roll(points, 1, axis=1)) ** 2).sum(axis=2).max(axis=1)
+    assert collinear.mean() == 0.5
+    assert share[collinear].max() < 1e-12
+    assert MIN_AREA <= share[~collinear].min() < 1.1 * MIN_AREA
+
+
+def test_collinearity_needs_the_affine_group():
+    points, collinear = triples(2000, stream("fresh triples"))
+    model = train_collinearity(affine, seed=20)
+    for scale in (1e-9, 1, 1e9):
+        assert (model.holds(scale * points) == collinear).all()
+    assert model.holds(np.array([[[0.1, 2]] * 3, [[0, 0], [0, 0], [1, 3]]])).all()
+    assert (train_collinearity(euclidean, seed=20).holds(points) == collinear).mean() < 0.8
+
+
+def test_quotients_are_constant_on_orbits():
+    random = stream("orbits")
+    points, shift = random.randn(20, 3, 2), random.randn(2)
+    assert np.allclose(affine(points @ [[2, 1], [0, -1]] + shift), affine(points), atol=0.01)
+    assert np.allclose(euclidean(points @ [[0, 1], [-1, 0]] + shift), euclidean(points))
+    assert np.allclose(shift_and_scale(1e4 * points + shift), shift_and_scale(1e6 * points))
