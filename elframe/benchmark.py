@@ -8,7 +8,7 @@ from . import bits
 from .arrays import Ints
 from .boards import build_board, draw_distinct, draw_others
 from .errors import ElframeError
-from .hashing import stream
+from .hashing import Random, derive_seed
 from .records import Benchmark, Game, Observations, Phenomenon, Solution, TrainingSet
 from .semantics import Semantics
 from .splits import RULES, TEST_GAMES, VALIDATION_GAMES, Meaning, Splits
@@ -40,7 +40,7 @@ class Builder:
 
     def __init__(self, semantics: Semantics, protocol: Protocol) -> None:
         self._semantics, self._protocol = semantics, protocol
-        self._splits = Splits(semantics)
+        self._splits, self._random = Splits(semantics), Random(0)
         self._notes = list(semantics.notes)
         elements = len(semantics.elements)
         if elements < MIN_ELEMENTS or self._splits.scale < MIN_SCALE:
@@ -64,7 +64,7 @@ class Builder:
     def training(self) -> TrainingSet:
         phenomena = []
         for rule, index in self._allowed[: self._rules]:
-            random = stream(self._protocol.seed, "observations", rule)
+            random = self._stream(self._protocol.seed, "observations", rule)
             rows = draw_distinct(len(self._semantics.elements), self._observations, random)
             phenomena.append(Phenomenon(rule, self._observe(index, rows)))
         return TrainingSet(tuple(phenomena), self._semantics.environment.universe.ordered)
@@ -94,12 +94,17 @@ class Builder:
         return Benchmark(training, games, key, tuple(self._notes))
 
     def _game(self, meaning: Meaning, seed: int | None) -> tuple[Game, Solution]:
-        random = stream(seed, "game", meaning.rules[0])
+        random = self._stream(seed, "game", meaning.rules[0])
         board = build_board(self._semantics, meaning.index, self._board, random)
         drawn = draw_others(len(self._semantics.elements), self._queries, board, random)
         queries = self._observe(meaning.index, drawn)
         game = Game(self._observe(meaning.index, board), queries.elements)
         return game, Solution(queries.tags, meaning.rules[0], meaning.kind, meaning.held_out)
+
+    def _stream(self, *names: object) -> Random:
+        """As `stream`, until the next call: seeding a generator is far quicker than making one."""
+        self._random.seed(derive_seed(*names))
+        return self._random
 
     def _observe(self, index: int, rows: Ints) -> Observations:
         tags = bits.pick(self._semantics.by_class[index], rows)

@@ -68,7 +68,7 @@ class Elements:
     @property
     def lengths(self) -> Ints:
         """How many places each element has."""
-        return np.asarray((self.codes != PAD) @ np.ones(self.places, dtype=np.int64))
+        return np.asarray(np.einsum("ep->e", self.codes != PAD, dtype=np.int64))
 
     def has(self, *tokens: str) -> Bools:
         """`[elements, places]`: whether the place has all these tokens among its fields."""
@@ -77,7 +77,7 @@ class Elements:
 
     def lookup(self, values: Sequence[Any], pad: Any) -> NDArray[Any]:
         """`[elements, places]`: each place's entry in `values`, which follows the alphabet."""
-        return np.array([*values, pad]).take(self.codes, axis=0)
+        return np.array([*values, pad])[self.codes]
 
     def recode(self, alphabet: Sequence[Symbol], places: int) -> Ints:
         """The codes under another alphabet and width, both of which must hold every element."""
@@ -92,7 +92,7 @@ class Elements:
     def canonical(self) -> "Elements":
         """The same elements with only the symbols in use, sorted, and no spare padding."""
         used = np.zeros(len(self.alphabet) + 1, dtype=bool)
-        used[self.codes.astype(np.intp)] = True
+        used[self.codes] = True
         alphabet = tuple(sorted(self.alphabet[code] for code in np.flatnonzero(used[:-1])))
         places = self.places
         while places > 1 and (self.codes[:, places - 1] == PAD).all():

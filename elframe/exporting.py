@@ -14,10 +14,11 @@ from .errors import ElframeError
 from .files import check_writable
 from .folders import ATTRIBUTES, FILES, KEY, TEST, TRAIN, UNIVERSE
 from .jsonl import Record, write_lines
-from .problem import Problem, summarise
+from .problem import Problem
 from .progress import Progress
 from .records import Observations
 from .screen import hide_game, hide_training
+from .survey import summarise
 
 
 def export(

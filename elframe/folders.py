@@ -41,12 +41,11 @@ class Folder:
 
     @cached_property
     def training(self) -> TrainingSet:
-        notation = self.notation()
         merged: dict[str, list[Rows]] = defaultdict(list)
-        for explanation, rows in self._phenomena(notation):
+        for explanation, rows in self._phenomena():
             merged[explanation].append(rows)
         _check_tokenised(list(merged), self._path)
-        elements, phenomena = notation.elements(), []
+        elements, phenomena = self.notation.elements(), []
         rules = check_size("rules", self._protocol.rules, len(merged))
         for explanation, parts in list(merged.items())[:rules]:
             indices, tags = map(np.concatenate, zip(*parts, strict=True))
@@ -65,12 +64,14 @@ class Folder:
             notes.append(f"{missing:,} of {len(games):,} games have no key, and are not scored.")
         return Benchmark(training, tuple(games), key, tuple(notes))
 
+    @cached_property
     def notation(self) -> Notation:
         attributes = {}
         if (path := self._path / ATTRIBUTES).exists():
             record = read_object(path)
             with located(str(path)):
-                attributes = {t: [*map(read_token, entry(record, t, list))] for t in record}
+                for token in record:
+                    attributes[read_token(token)] = [*map(read_token, entry(record, token, list))]
         return Notation(self._environment.universe if self._environment else None, attributes)
 
     def _ordered(self) -> bool:
@@ -82,17 +83,17 @@ class Folder:
         with located(str(path)):
             return bool(read_tags([entry(record, "ordered")])[0])
 
-    def _phenomena(self, notation: Notation) -> list[tuple[str, Rows]]:
+    def _phenomena(self) -> list[tuple[str, Rows]]:
         def read(record: Record) -> tuple[str, Rows]:
-            explanation = self._explanation(entry(record, "explanation"), notation)
-            return explanation, _observations(record, notation)
+            explanation = self._explanation(entry(record, "explanation"))
+            return explanation, _observations(record, self.notation)
 
         return read_lines(self._path / TRAIN, read)
 
     def _games(self) -> tuple[list[Game], dict[str, Solution], list[str]]:
         if self._protocol.split != "test":
             raise ElframeError(f"--split does not apply to a data folder: its games are in {TEST}.")
-        notation, keyed = self.notation(), (self._path / KEY).exists()
+        notation, keyed = self.notation, (self._path / KEY).exists()
         ids: set[str] = set()
 
         def read(record: Record) -> tuple[Rows, Ints, list[str]]:
@@ -107,9 +108,9 @@ class Folder:
             Game(Observations(elements[rows], tags), elements[queries], *name)
             for (rows, tags), queries, name in lines
         ]
-        return games, self._key(games, notation) if keyed else {}, []
+        return games, self._key(games) if keyed else {}, []
 
-    def _key(self, games: list[Game], notation: Notation) -> dict[str, Solution]:
+    def _key(self, games: list[Game]) -> dict[str, Solution]:
         sizes = {game.id: len(game.queries) for game in games}
         ids: set[str] = set()
 
@@ -117,13 +118,13 @@ class Folder:
             name = claim_id(record, ids, among=sizes)
             tags = read_answers(record, "answers", sizes[name])
             if (explanation := record.get("explanation")) is not None:
-                explanation = self._explanation(explanation, notation)
+                explanation = self._explanation(explanation)
             return name, self._solution(tags, explanation, record)
 
         return dict(read_lines(self._path / KEY, read))
 
-    def _explanation(self, value: object, notation: Notation) -> str:
-        explanation = notation.explanation(value)
+    def _explanation(self, value: object) -> str:
+        explanation = self.notation.explanation(value)
         if self._environment:
             self._environment.language.parse(explanation)
         return explanation

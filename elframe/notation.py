@@ -4,7 +4,9 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -27,17 +29,18 @@ class Notation:
         self, universe: Universe | None, attributes: Mapping[str, Sequence[str]] | None = None
     ) -> None:
         self._universe = universe
-        self._attributes = attributes or {}
         self._rows: dict[str | tuple[str], int] = {}
         self._elements: dict[Element, int] = {}
-        self._symbols: dict[Symbol, Symbol] = {}
+        self._token_symbol = cache(lambda token: (token, *(attributes or {}).get(token, ())))
         self._words: dict[str, str] = {}
 
     def element(self, value: object) -> Element:
         """From a string, a list of tokens, or a list of places with several fields each."""
         if isinstance(value, str) and self._universe:
             return self._universe.parse(value)
-        if not isinstance(value, str | list | tuple):
+        if isinstance(value, str):
+            return tuple(map(self._token_symbol, normalize("NFC", value)))
+        if not isinstance(value, list | tuple):
             raise ElframeError(f"An element is a string or a list, not {quote(value)}.")
         element = tuple(map(self._symbol, value))
         # Only the universe knows its tokens' attributes, and which rows belong to it.
@@ -78,10 +81,8 @@ class Notation:
 
     def _symbol(self, place: object) -> Symbol:
         if isinstance(place, list | tuple) and place:
-            symbol = tuple(map(read_token, place))
-        else:
-            symbol = (token := read_token(place), *self._attributes.get(token, ()))
-        return self._symbols.setdefault(symbol, symbol)
+            return tuple(map(read_token, place))
+        return self._token_symbol(read_token(place))
 
     def _word(self, value: object) -> str:
         """A token with its white space made visible, so that it stays one token."""
@@ -96,9 +97,10 @@ class Notation:
 
 
 def read_token(value: object) -> str:
+    """A token, with its accents in the one of Unicode's two forms that keyboards give."""
     if type(value) not in (str, int) or value == "":
         raise ElframeError(f"A token is a non-empty string or an integer, not {quote(value)}.")
-    return str(value)
+    return normalize("NFC", str(value))
 
 
 def read_id(value: object) -> str:

@@ -9,6 +9,7 @@ from zipfile import BadZipFile
 import attrs
 import numpy as np
 
+from .active import leave_room
 from .benchmark import Builder
 from .config import Config
 from .elements import Element, Elements
@@ -16,8 +17,9 @@ from .environment import Environment
 from .errors import ElframeError
 from .files import atomic_write, home
 from .folders import Folder
-from .interfaces import Glyph
+from .interfaces import Glyph, Universe
 from .notation import Notation
+from .observed import Observed
 from .progress import Progress
 from .provenance import data_digest
 from .published import PublishedFolder, is_published
@@ -25,6 +27,7 @@ from .records import Benchmark, Observations, TrainingSet
 from .registry import registry
 from .scrambling import Naming, Scramble
 from .semantics import Semantics
+from .survey import oddities
 from .workshop import Workshop
 
 
@@ -41,16 +44,26 @@ class Problem:
 
     @cached_property
     def semantics(self) -> Semantics:
+        return Semantics(self.require_environment())
+
+    def require_environment(self) -> Environment:
         if self.environment is None:
             raise ElframeError("Only an environment knows what rules mean: name one with --env.")
-        return Semantics(self.environment)
+        return self.environment
+
+    @cached_property
+    def universe(self) -> Universe:
+        """The environment's, or else as much of one as the training data shows."""
+        if self.environment:
+            return self.environment.universe
+        return Observed(self.training.observations.elements)
 
     @cached_property
     def notation(self) -> Notation:
         """Reads elements as the user writes them."""
         if self.environment:
             return Notation(self.environment.universe)
-        return self._folder.notation()
+        return self._folder.notation
 
     @cached_property
     def naming(self) -> Naming:
@@ -78,12 +91,14 @@ class Problem:
 
     @cached_property
     def benchmark(self) -> Benchmark:
+        if self.config.active is not None:
+            whole = self._builder.complete(self.training)
+            return leave_room(whole, self.semantics, self.config.protocol.seed)
         if self.config.data is None:
             return self._builder.complete(self.training)
         benchmark = self._folder.complete(self.training)
-        notes = [*benchmark.notes, *_count_unseen(benchmark), *_contradictions(self.training)]
         sampled = self.semantics.notes if self.environment else []
-        return attrs.evolve(benchmark, notes=(*notes, *sampled))
+        return attrs.evolve(benchmark, notes=(*benchmark.notes, *oddities(benchmark), *sampled))
 
     def draw(self, element: Element) -> list[Glyph]:
         if self.environment:
@@ -100,48 +115,6 @@ class Problem:
         path = Path(self.config.data or "")
         kind = PublishedFolder if is_published(path) else Folder
         return kind(path, self.config.protocol, self.environment)
-
-
-def summarise(benchmark: Benchmark) -> str:
-    """The size of the data, in a sentence."""
-    training, seen = benchmark.training, benchmark.training.observations
-    return (
-        f"Training: {len(training.phenomena):,} rules of {len(training.words):,} words, and "
-        f"{len(seen):,} observations ({seen.tags.mean():.0%} true) of up to "
-        f"{seen.elements.places:,} places and {len(seen.elements.alphabet):,} symbols. "
-        f"Games: {len(benchmark.games):,}."
-    )
-
-
-def _count_unseen(benchmark: Benchmark) -> list[str]:
-    symbols, words = (
-        set(benchmark.training.observations.elements.alphabet),
-        benchmark.training.words,
-    )
-    strange_elements = strange_rules = 0
-    for game in benchmark.games:
-        batches = game.board.elements, game.queries
-        strange_elements += any(not symbols.issuperset(b.canonical().alphabet) for b in batches)
-        if solution := benchmark.key.get(game.id):
-            strange_rules += not words.issuperset((solution.explanation or "").split())
-    counts = {"elements": strange_elements, "true explanation": strange_rules}
-    return [
-        f"Games with tokens unseen in training in their {where}: {count:,}."
-        for where, count in counts.items()
-        if count
-    ]
-
-
-def _contradictions(training: TrainingSet) -> list[str]:
-    """Noise in training data is allowed, but the user may not know of it."""
-    noisy = []
-    for phenomenon in training.phenomena:
-        keys, tags = phenomenon.observations.elements.keys(), phenomenon.observations.tags
-        if not set(keys[tags].tolist()).isdisjoint(keys[~tags].tolist()):
-            noisy.append(phenomenon.explanation)
-    if not noisy:
-        return []
-    return [f"Training rules that give an element both tags: {len(noisy):,}, such as {noisy[0]!r}."]
 
 
 def _save(training: TrainingSet, path: Path) -> None:

@@ -30,11 +30,11 @@ def is_published(folder: Path) -> bool:
 class PublishedFolder(Folder):
     """Observations and queries are drawn from the labels, by the benchmark's seed."""
 
-    def _phenomena(self, notation: Notation) -> list[tuple[str, Rows]]:
+    def _phenomena(self) -> list[tuple[str, Rows]]:
         phenomena = []
-        for place, record, rows, tags in _read(self._training_file(), notation):
+        for place, record, rows, tags in _read(self._training_file(), self.notation):
             with located(place):
-                rule = self._explanation(entry(record, "rule"), notation)
+                rule = self._explanation(entry(record, "rule"))
             asked = self._protocol.observations or min(OBSERVATIONS, len(rows))
             count = check_size("observations", asked, len(rows))
             drawn = draw_distinct(
@@ -44,11 +44,11 @@ class PublishedFolder(Folder):
         return phenomena
 
     def _games(self) -> tuple[list[Game], dict[str, Solution], list[str]]:
-        notation, drawn, dropped = self.notation(), [], 0
+        notation, drawn, dropped = self.notation, [], 0
         path = self._path / (_TEST if self._protocol.split == "test" else _VALIDATION)
         for place, record, rows, tags in _read(path, notation):
             with located(place):
-                rule = self._explanation(entry(record, "rule"), notation)
+                rule = self._explanation(entry(record, "rule"))
                 board = notation.rows(entry(record, "table", list))
                 board_tags = read_tags(entry(record, "table_labels", list))
                 if not len(board) or len(board) != len(board_tags):

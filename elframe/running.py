@@ -4,19 +4,20 @@ from os import PathLike
 from pathlib import Path
 from time import perf_counter
 
+from .active import Experimenter
 from .config import Config
 from .errors import ElframeError
 from .files import check_writable, home
 from .folders import data_files
 from .jsonl import Record, write_lines
 from .model import Model
-from .problem import summarise
 from .progress import Progress
 from .provenance import provenance, run_key
 from .recording import record
 from .records import Answer, Game
 from .solving import solve_all
 from .store import Run
+from .survey import summarise
 from .workshop import Workshop
 
 
@@ -51,7 +52,10 @@ def run(
 
     with Workshop(home() / "cache", progress=progress).bench("answers", run_key(facts)) as folder:
         journal, before_solving = folder / "answers.jsonl", perf_counter()
-        outcomes = solve_all(solver, benchmark.games, journal, progress)
+        asked, experimenter = folder / "questions.jsonl", None
+        if config.active is not None:
+            experimenter = Experimenter(solver, config, benchmark, model.problem.semantics, asked)
+        outcomes = solve_all(experimenter or solver, benchmark.games, journal, progress)
         # Answers kept from an interrupted run took their time too.
         earlier = sum(outcome.seconds for outcome in outcomes) - (perf_counter() - before_solving)
         result = record(
@@ -63,11 +67,13 @@ def run(
             given=config.given,
             started=started - max(0.0, earlier),
             fit_seconds=fit_seconds,
+            boards=experimenter.boards() if experimenter else None,
         )
         if predictions is not None:
             answers = (outcome.answer for outcome in outcomes)
             write_lines(Path(predictions), map(_prediction, benchmark.games, answers))
         journal.unlink()
+        asked.unlink(missing_ok=True)
     return result
 
 

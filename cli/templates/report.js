@@ -27,8 +27,8 @@ function drawGame(game) {
   const fit = (hits) => make("small", hits === null ? [] : [`fits ${hits} of ${board.length}`]);
   const rules = (pairs) => pairs.map(([rule, hits]) => make("div", [rule, fit(hits)]));
   const entries = {
-    "Holds of": side(true),
-    "Fails on": side(false),
+    "Tagged true": side(true),
+    "Tagged false": side(false),
     "True rule": game.truth ? [game.truth] : [],
     "Found": game.found ? rules([[game.found, game.hits]]) : [],
     "Also fit": rules(game.rivals.filter(([, hits]) => hits === board.length)),

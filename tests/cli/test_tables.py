@@ -154,7 +154,7 @@ def test_the_report_works_in_a_browser(cli, runs, hostile, browse, tmp_path):
     ]
     assert (seen["colours"], seen["elements"]) == (["blue", "green", "red"], 20)
     assert seen["shown"] == [20, 25, 0]
-    assert seen["parts"] == ["Holds of", "Fails on", "True rule", "Found", "Refuted"]
+    assert seen["parts"] == ["Tagged true", "Tagged false", "True rule", "Found", "Refuted"]
     [failure] = seen["failures"]
     assert f"Found{HOSTILE}" in failure
     assert HOSTILE in seen["cells"]

@@ -73,6 +73,23 @@ def test_contradictions_in_training_are_kept_and_named(folder, write_lines):
     assert "give an element both tags: 1, such as 'has b'" in read(folder).notes[-1]
 
 
+def test_accents_read_alike_in_both_of_unicodes_forms(folder, write_lines):
+    for letter in ("\u00e9", "e\u0301"):
+        line = {"explanation": f"has {letter}", "observations": [[letter, 1], [[letter], 1]]}
+        write_lines(folder / "train.jsonl", [line])
+        training = read(folder).training
+        assert training.explanations == ["has \u00e9"]
+        assert training.observations.elements.alphabet == (("\u00e9",),)
+
+
+def test_likely_slips_are_pointed_out(folder, write_lines):
+    slip = {"explanation": "Has a", "observations": [["12 7", True]]}
+    write_lines(folder / "train.jsonl", [*TRAIN, slip])
+    *_, words, spaces = read(folder).notes
+    assert words.endswith("such as Has and has.")
+    assert spaces.startswith("White space counts as a token")
+
+
 def test_a_changed_file_is_read_again(folder, write_lines):
     assert read(folder).training.sizes == [2, 2]
     write_lines(folder / "train.jsonl", TRAIN + TRAIN[:1])

@@ -1,0 +1,68 @@
+"""What a run says of its data before it starts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from unicodedata import normalize
+
+from .records import Benchmark, TrainingSet
+
+
+def summarise(benchmark: Benchmark) -> str:
+    """The size of the data, in a sentence."""
+    training, seen = benchmark.training, benchmark.training.observations
+    return (
+        f"Training: {len(training.phenomena):,} rules of {len(training.words):,} words, and "
+        f"{len(seen):,} observations ({seen.tags.mean():.0%} true) of up to "
+        f"{seen.elements.places:,} places and {len(seen.elements.alphabet):,} symbols. "
+        f"Games: {len(benchmark.games):,}."
+    )
+
+
+def oddities(benchmark: Benchmark) -> list[str]:
+    """What is allowed in a user's data, yet may well not be meant."""
+    training = benchmark.training
+    return [*_count_unseen(benchmark), *_slips(training), *_contradictions(training)]
+
+
+def _slips(training: TrainingSet) -> Iterator[str]:
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for word in sorted(training.words):
+        spellings[normalize("NFKC", word).casefold().rstrip(".,;") or word].append(word)
+    # Single letters, such as a and A, usually do differ.
+    if alike := [words for stem, words in spellings.items() if len(words) > 1 and len(stem) > 1]:
+        yield f"Words that look alike count as different, such as {' and '.join(alike[0])}."
+    if any(symbol[0].isspace() for symbol in training.observations.elements.alphabet):
+        yield (
+            "White space counts as a token in elements, since a string has one to each character. "
+            'Write longer tokens in a list, as in ["12", "7"].'
+        )
+
+
+def _count_unseen(benchmark: Benchmark) -> list[str]:
+    symbols, words = (
+        set(benchmark.training.observations.elements.alphabet),
+        benchmark.training.words,
+    )
+    strange_elements = strange_rules = 0
+    for game in benchmark.games:
+        batches = game.board.elements, game.queries
+        strange_elements += any(not symbols.issuperset(b.canonical().alphabet) for b in batches)
+        if solution := benchmark.key.get(game.id):
+            strange_rules += not words.issuperset((solution.explanation or "").split())
+    counts = {"elements": strange_elements, "true explanation": strange_rules}
+    return [
+        f"Games with tokens unseen in training in their {where}: {count:,}."
+        for where, count in counts.items()
+        if count
+    ]
+
+
+def _contradictions(training: TrainingSet) -> list[str]:
+    noisy = []
+    for phenomenon in training.phenomena:
+        keys, tags = phenomenon.observations.elements.keys(), phenomenon.observations.tags
+        if not set(keys[tags].tolist()).isdisjoint(keys[~tags].tolist()):
+            noisy.append(phenomenon.explanation)
+    if not noisy:
+        return []
+    return [f"Training rules that give an element both tags: {len(noisy):,}, such as {noisy[0]!r}."]
