@@ -1,0 +1,131 @@
+"""Times the core on Odeen, each step beside a plain implementation where there is one.
+
+    python benchmarks/core.py
+
+The plain ones run on a sample, must agree with ours there, and are scaled up to the whole job.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+import elframe
+from elframe import Answer, Config, Element, Problem, bits
+from elframe.benchmark import Builder, Protocol
+from elframe.recording import score_games
+from elframe.semantics import Semantics
+from elframe.solving import Outcome
+
+REPEATS = 3
+COMMANDS = (["--help"], ["list"], ["tag", "--env", "odeen", "zero red", "a....."])
+
+
+def timed(job: Callable[[], Any], repeats: int = REPEATS) -> tuple[float, Any]:
+    """The median seconds of a job, and its last result."""
+    seconds = []
+    for _ in range(repeats):
+        start = perf_counter()
+        result = job()
+        seconds.append(perf_counter() - start)
+    return float(np.median(seconds)), result
+
+
+def report(step: str, ours: float, plain: float | None = None) -> None:
+    baseline = "" if plain is None else f"{plain:10.2f}"
+    print(f"{step:52}{ours:8.2f}{baseline}", flush=True)
+
+
+def plain_holds(rule: str, structure: Element) -> bool:
+    """One rule on one structure, straight from the definitions."""
+    for connective, combine in ((" and ", all), (" or ", any)):
+        if connective in rule:
+            return combine(plain_holds(clause, structure) for clause in rule.split(connective))
+    bound, number, *words = rule.replace("zero", "exactly 0").split()
+    relations = {
+        "touching": lambda at, others: bool({at - 1, at + 1} & others),
+        "surrounded_by": lambda at, others: {at - 1, at + 1} <= others,
+        "at_the_right_of": lambda at, others: any(other < at for other in others),
+        "at_the_left_of": lambda at, others: any(other > at for other in others),
+    }
+
+    def places(description: list[str]) -> set[int]:
+        return {at for at, piece in enumerate(structure) if set(description) <= set(piece)}
+
+    cut = next((at for at, word in enumerate(words) if word in relations), len(words))
+    counted = places(words[:cut])
+    if cut < len(words):
+        counted = {at for at in counted if relations[words[cut]](at, places(words[cut + 1 :]))}
+    excess = len(counted) - int(number)
+    return {"at_least": excess >= 0, "exactly": excess == 0, "at_most": excess <= 0}[bound]
+
+
+def time_tags(semantics: Semantics) -> None:
+    rules, structures = semantics.rules, semantics.elements
+    ours, packed = timed(lambda: semantics.environment.interpreter.bits(rules, structures))
+    rows, columns = np.arange(0, len(rules), 101), np.arange(0, len(structures), 997)
+    sample = list(structures[columns])
+    plain, tags = timed(lambda: [[plain_holds(rules[r], s) for s in sample] for r in rows], 1)
+    assert np.array_equal(tags, bits.pick(packed[rows], columns))
+    report("All tags of all rules", ours, plain * len(rules) * len(structures) / np.size(tags))
+
+
+def time_scoring(problem: Problem, noise: float) -> None:
+    games, key, semantics = problem.benchmark.games, problem.benchmark.key, problem.semantics
+    random = np.random.default_rng(0)
+    guesses = [key[game.id].tags ^ (random.random(len(game.queries)) < noise) for game in games]
+    outcomes = [Outcome(Answer(tags, semantics.rules[0])) for tags in guesses]
+    ours, scores = timed(lambda: score_games(problem, games, outcomes))
+
+    def plain_nrs(position: int) -> bool:
+        truth, guess = key[games[position].id].tags, guesses[position]
+        table = bits.pick(semantics.by_class, semantics.locate(games[position].queries))
+        others = table[(table != truth).any(axis=1)]
+        return bool((truth != guess).sum() < (others != guess).sum(axis=1).min())
+
+    sample = range(0, len(games), 100)
+    plain, wins = timed(lambda: list(map(plain_nrs, sample)), 1)
+    assert wins == [scores[position].values["nrs"] for position in sample]
+    report(f"Scoring all games, {noise:.0%} of tags wrong", ours, plain * len(games) / len(sample))
+
+
+def time_commands() -> None:
+    def call(*arguments: str) -> float:
+        return timed(lambda: subprocess.check_output([sys.executable, *arguments]), 7)[0]
+
+    floor = call("-c", "import numpy")
+    for arguments in COMMANDS:
+        ours = call("-c", "from elframe_cli.main import main; main()", *arguments)
+        report(f"elframe {arguments[0]} (plain: only importing NumPy)", ours, floor)
+
+
+def time_files(folder: Path) -> None:
+    report("Exporting the benchmark", timed(lambda: elframe.export(folder, env="odeen"), 1)[0])
+    report("Reading the export", timed(lambda: Problem(Config(data=folder)).benchmark, 1)[0])
+
+
+def main() -> None:
+    print(f"{'Seconds':52}{'ours':>8}{'plain':>10}")
+    with TemporaryDirectory() as scratch:
+        os.environ["ELFRAME_HOME"] = scratch
+        problem = Problem(Config(env="odeen"))
+        time_commands()
+        time_tags(problem.semantics)
+
+        def build() -> object:
+            return Builder(Problem(problem.config).semantics, Protocol()).benchmark
+
+        report("Building the benchmark, tags included", timed(build)[0])
+        for noise in (0, 0.1):
+            time_scoring(problem, noise)
+        time_files(Path(scratch, "export"))
+
+
+if __name__ == "__main__":
+    main()
