@@ -19,7 +19,11 @@ COMMANDS = {
     "score": "Score answers that were made elsewhere",
     "runs": "List, show and remove stored runs",
     "tag": "Say whether an explanation holds of elements",
+    "explain": "Find the rule behind your own board",
+    "play": "Guess a secret rule, or let a solver guess yours",
     "export": "Write a benchmark as a data folder",
+    "new": "Write an environment plugin to start from",
+    "check": "Check that an environment keeps its promises",
 }
 """Each is the `command` of the module with its name."""
 

@@ -15,6 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 PROBLEM = ("env", "data", "rules", "observations", "seed", "benchmark_seed", "scramble", "options")
 GAMES = ("games", "split")
 TRAINING = ("solver", "interpreter", "preset", "device")
+ACTIVE = ("active", "questions")
 SEARCH = ("conjectures", "strict")
 
 
@@ -43,6 +44,14 @@ _SETTINGS: dict[str, tuple[str, dict[str, Any]]] = {
     "interpreter": ("learned, exact, or one that a plugin offers.", {"metavar": "NAME"}),
     "conjectures": ("The most explanations tried on a board.", _COUNT),
     "strict": ('Answer "unknown" unless a conjecture fits the whole board.', {"is_flag": True}),
+    "active": (
+        "Start each game from two examples, and ask up to K questions.",
+        {"type": int, "metavar": "K"},
+    ),
+    "questions": (
+        "With --active, who picks them: the solver, or chance.",
+        {"type": click.Choice(CHOICES["questions"])},
+    ),
     "scramble": ("Rename and reorder every token that the solver sees.", {"is_flag": True}),
     "preset": ("Ours, or the paper's networks.", {"type": click.Choice(CHOICES["preset"])}),
     "device": ("Where networks run, such as cpu or cuda.", {"metavar": "NAME"}),

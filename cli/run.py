@@ -6,13 +6,13 @@ import click
 
 import elframe
 
-from .options import GAMES, PROBLEM, SEARCH, TRAINING, json_option, settings
+from .options import ACTIVE, GAMES, PROBLEM, SEARCH, TRAINING, json_option, settings
 from .progress import watch
 from .results import show_run
 
 
 @click.command("run")
-@settings(*PROBLEM, *GAMES, *TRAINING, *SEARCH)
+@settings(*PROBLEM, *GAMES, *TRAINING, *SEARCH, *ACTIVE)
 @click.option("--predictions", metavar="FILE", help="Write each game's answer as a JSON line.")
 @json_option
 def command(as_json: bool, **chosen: Any) -> None:

@@ -36,26 +36,34 @@ if TYPE_CHECKING:
     from .comparing import compare
     from .comparison import Comparison
     from .config import Config
+    from .conformance import Checkup, check
+    from .explaining import Explained, explain
     from .exporting import export
     from .listing import list_plugins
     from .model import Model, tag
     from .problem import Problem
     from .running import run
+    from .scaffold import new_plugin
     from .scoring import score
     from .store import Run, find_run, list_runs, remove_runs
 
 # Every command imports this package, so the module of a job is imported only when it is used.
 _JOBS = {
+    "Checkup": "conformance",
     "Comparison": "comparison",
     "Config": "config",
+    "Explained": "explaining",
     "Model": "model",
     "Problem": "problem",
     "Run": "store",
+    "check": "conformance",
     "compare": "comparing",
+    "explain": "explaining",
     "export": "exporting",
     "find_run": "store",
     "list_plugins": "listing",
     "list_runs": "store",
+    "new_plugin": "scaffold",
     "remove_runs": "store",
     "run": "running",
     "score": "scoring",
@@ -65,6 +73,7 @@ _JOBS = {
 __all__ = [
     "Answer",
     "Benchmark",
+    "Checkup",
     "CommandSpec",
     "Comparison",
     "Compositional",
@@ -77,6 +86,7 @@ __all__ = [
     "Environment",
     "EnvironmentSpec",
     "ExactInterpreter",
+    "Explained",
     "Game",
     "Glyph",
     "Grammar",
@@ -97,12 +107,15 @@ __all__ = [
     "Symbol",
     "TrainingSet",
     "Universe",
+    "check",
     "compare",
+    "explain",
     "export",
     "find_run",
     "hookimpl",
     "list_plugins",
     "list_runs",
+    "new_plugin",
     "option",
     "remove_runs",
     "run",

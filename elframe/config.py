@@ -14,8 +14,21 @@ from .options import build_options, convert, spell
 from .plugins import EnvironmentSpec, InterpreterSpec, NoOptions, SolverSpec
 from .registry import registry
 
-CHOICES = {"split": ("test", "validation"), "preset": ("fast", "paper")}
-SOLVER_SETTINGS = ("interpreter", "conjectures", "strict", "scramble", "preset", "device")
+CHOICES = {
+    "split": ("test", "validation"),
+    "preset": ("fast", "paper"),
+    "questions": ("chosen", "random"),
+}
+SOLVER_SETTINGS = (
+    "interpreter",
+    "conjectures",
+    "strict",
+    "scramble",
+    "preset",
+    "device",
+    "active",
+    "questions",
+)
 """The settings that vary a solver and leave the benchmark as it is."""
 
 
@@ -38,6 +51,9 @@ class Config:
     scramble: bool = False
     preset: str = "fast"
     device: str = "auto"
+    active: int | None = None
+    """The most questions in a game, which then starts from two examples in place of its board."""
+    questions: str = "chosen"
     options: Mapping[str, Any] = field(factory=dict)
     """Plugins' own options, as in `{"solver.effort": 2}`."""
 
@@ -60,9 +76,13 @@ class Config:
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise ElframeError(f"There is no {name} {value!r}. {suggest(value, choices)}")
-        for name in ("rules", "observations", "games", "conjectures"):
+        for name in ("rules", "observations", "games", "conjectures", "active"):
             if (size := getattr(self, name)) is not None and size < 1:
                 raise ElframeError(f"{flag(name)} must be at least 1, not {size}.")
+        if self.active is None and self.changed("questions"):
+            raise ElframeError("--questions needs --active, which says how many.")
+        if self.active is not None and self.data is not None:
+            raise ElframeError("--active does not apply to --data: files cannot answer questions.")
         for name in self.options:
             if not name.startswith(("env.", "solver.")):
                 raise ElframeError(f"Write the option {name!r} as env.{name} or solver.{name}.")

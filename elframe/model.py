@@ -55,7 +55,13 @@ class Model:
             workshop=Workshop(home() / "cache", (spec.target,), self.progress),
             progress=self.progress,
         )
-        return Screened(registry().build(spec, setup), naming)
+        solver = registry().build(spec, setup)
+        if config.active and config.questions == "chosen" and type(solver).ask is Solver.ask:
+            raise ElframeError(
+                f"The solver {config.solver!r} cannot choose questions. Name another, or give "
+                "`run` the option --questions random."
+            )
+        return Screened(solver, naming)
 
     @cached_property
     def ready_made(self) -> Interpreter | None:

@@ -1,10 +1,12 @@
 """Scoring a set of answers, and writing down everything that a reader of the scores needs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from secrets import token_hex
 from time import perf_counter
+
+from attrs import evolve
 
 from .estimates import GameScore, by_kind, summarise
 from .hashing import digest
@@ -12,7 +14,7 @@ from .jsonl import Record
 from .metrics import METRICS, measure
 from .problem import Problem
 from .provenance import run_key
-from .records import Answer, Game
+from .records import Answer, Game, Observations
 from .solving import Outcome
 from .store import Run, save_run
 
@@ -30,10 +32,17 @@ def record(
     started: float | None = None,
     fit_seconds: float | None = None,
     notes: Sequence[str] = (),
+    boards: Mapping[str, Observations] | None = None,
 ) -> Run:
-    """Stores a run. `facts` are its provenance; answers from elsewhere come with no times."""
+    """Stores a run. `facts` are its provenance; answers from elsewhere come with no times.
+
+    `boards` are what an active solver saw in place of the games' own, which still pair the runs.
+    """
     benchmark, config = problem.benchmark, problem.config
     scores = score_games(problem, games, outcomes)
+    if boards:
+        games = [evolve(game, board=boards.get(game.id, game.board)) for game in games]
+        scores = [evolve(s, board=len(game.board)) for s, game in zip(scores, games, strict=True)]
     whole = summarise(scores)
     held_out = [score for score in scores if score.held_out]
     cost: Counter[str] = Counter()

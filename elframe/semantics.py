@@ -23,10 +23,10 @@ class Semantics:
     Rules with the same tags on the whole pool form a class, which is known by its index.
     """
 
-    def __init__(self, environment: Environment) -> None:
+    def __init__(self, environment: Environment, rules: list[str] | None = None) -> None:
         self.environment = environment
         self.notes: list[str] = []
-        self.rules = self._pool_rules()
+        self.rules = rules or self._pool_rules()
         self.elements = self._pool_elements()
 
         class_of_row: dict[bytes, int] = {}

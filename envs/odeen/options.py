@@ -7,6 +7,7 @@ from attrs import frozen
 
 from elframe import ElframeError, option
 from elframe.errors import suggest
+from elframe.semantics import MAX_RULES
 
 from .interpreter import RELATIONS
 
@@ -20,7 +21,7 @@ FORMS = {
     ("ball",): "●",
 }
 SHAPES = ("pyramid", "block", "ball")
-LENGTHS, NUMBERS = range(3, 13), range(1, 7)
+LENGTHS, NUMBERS = range(3, 13), range(1, 5)
 
 
 def _some_of(name: str, known: Iterable[Any], least: int = 1) -> Callable[[Any], tuple[Any, ...]]:
@@ -65,3 +66,16 @@ class Options:
             raise ElframeError(
                 f"env.numbers has {self.numbers[-1]}, but a structure has {self.length} places."
             )
+        if self.rules > MAX_RULES:
+            raise ElframeError(
+                f"This variant has {self.rules:,} rules, and the limit is {MAX_RULES:,}. "
+                "Choose fewer colours, shapes, numbers or relations."
+            )
+
+    @property
+    def rules(self) -> int:
+        """The size of the language."""
+        shapes = len(self.shapes) + 2 * ("pyramid" in self.shapes)
+        objects = (len(self.colours) + 1) * (shapes + 1) - 1
+        simple = (3 * len(self.numbers) + 1) * objects
+        return simple * (1 + len(self.relations) * objects + 2 * simple)
