@@ -41,7 +41,12 @@ _REPEATED = {
 @click.option("--threads", type=int, metavar="N", help="For each run.  [default: its share]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster of this scheduler.")
 @click.option(
-    "--metric", "metrics", multiple=True, type=click.Choice(METRICS), help="A column. Repeatable."
+    "--metric",
+    "metrics",
+    multiple=True,
+    type=click.Choice(METRICS),
+    metavar="KEY",
+    help=f"One of {', '.join(METRICS)}. Repeatable.",
 )
 @click.option("--format", "style", type=click.Choice([*FORMATS, "json"]), default="table")
 @click.option("--report", type=Path, metavar="FILE.html", help="Also write a page of the results.")

@@ -25,7 +25,7 @@ _LATEX = str.maketrans(
 
 def print_table(comparison: Comparison, metrics: Sequence[str]) -> None:
     for sheet in sheets(comparison, metrics):
-        show(plain(sheet.title, "bold"), table(sheet.header, sheet.rows), "")
+        show(plain(sheet.title, "bold"), table(sheet.header, sheet.rows, sheet.keys), "")
     show(*(plain(remark, "yellow") for remark in remarks(comparison)))
 
 

@@ -74,14 +74,15 @@ class Bars(Lines):
 
 
 def _new_display() -> "rich.progress.Progress":
-    from rich import console, progress  # Slow to import, and quick commands draw no bar.
+    from rich import console, progress, table  # Slow to import; quick commands draw no bar.
 
     return progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
+        # The one column that may wrap, so that a long name never hides the time left.
+        progress.TextColumn("{task.description}", markup=False, table_column=table.Column()),
+        progress.BarColumn(bar_width=20, table_column=table.Column(no_wrap=True)),
         progress.TaskProgressColumn(),
-        progress.TimeElapsedColumn(),
-        progress.TimeRemainingColumn(),
+        progress.TimeElapsedColumn(table.Column(no_wrap=True)),
+        progress.TimeRemainingColumn(table_column=table.Column(no_wrap=True)),
         "left",
         console=console.Console(stderr=True),
         refresh_per_second=2,

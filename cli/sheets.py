@@ -1,6 +1,7 @@
 """A comparison as tables of plain text, which each format then escapes in its own way."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from elframe.comparison import Comparison, Row
@@ -9,6 +10,7 @@ from elframe.metrics import METRICS
 from .results import BREAKDOWN
 from .text import MISSING, amount, share
 
+_KEYS = ("Problem", "Solver", "Training", "First", "Second")
 _CONTEXT = ("Problem", "Training", "Games×seeds", "Games", "Metric")
 _NOT_NETWORKS = ("conjectures", "skipped")
 
@@ -17,6 +19,11 @@ class Sheet(NamedTuple):
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+
+    @property
+    def keys(self) -> int:
+        """How many of the first columns name a row."""
+        return len(list(takewhile(_KEYS.__contains__, self.header)))
 
 
 def sheets(comparison: Comparison, metrics: Sequence[str] = ()) -> list[Sheet]:

@@ -28,4 +28,10 @@ def amount(value: float | None) -> str:
     """A time or a count, to about three figures."""
     if value is None:
         return MISSING
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}" if value >= 1 else f"{value:.2f}"
+    return (
+        f"{value:,.0f}"
+        if value >= 100 or value == 0
+        else f"{value:.3g}"
+        if value >= 1
+        else f"{value:.2f}"
+    )

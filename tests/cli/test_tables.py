@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 
+import click
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
@@ -59,6 +60,13 @@ def test_compare_prints_scores_costs_and_tests(cli, runs):
     rows = list(csv.DictReader(cli(*runs, "--format", "csv").stdout.splitlines()))
     assert [float(row["t_acc"]) for row in rows] == [r["metrics"]["t_acc"] for r in summary["rows"]]
     assert "NRS unique" in cli(*runs, "--metric", "nrs_unique", "--format", "markdown").stdout
+
+
+def test_a_narrow_terminal_breaks_no_cell(cli, runs):
+    narrow = {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": "70"}
+    shown = click.unstyle(cli(*runs, env=narrow).stdout)
+    assert shown.count("1.000 [0.867, 1.000]") == 4
+    assert max(len(line) for line in shown.splitlines() if "[" in line) <= 70
 
 
 def test_a_failed_cell_fails_the_command_after_the_table(cli):

@@ -6,6 +6,10 @@ import elframe
 from elframe import ElframeError
 
 
+def test_every_public_name_can_be_imported():
+    assert [name for name in elframe.__all__ if not hasattr(elframe, name)] == []
+
+
 def offering(spec):
     return f"from elframe import *\n@hookimpl\ndef elframe_solvers():\n    return [{spec}]\n"
 
