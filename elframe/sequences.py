@@ -57,7 +57,8 @@ class Sequences(Universe):
         return self._separator.join(symbol[0] for symbol in element)
 
     def draw(self, element: Element) -> list[Glyph]:
-        return [self._glyphs.get(symbol[0], Glyph(symbol[0])) for symbol in element]
+        glyphs = [self._glyphs.get(symbol[0], Glyph(symbol[0])) for symbol in element]
+        return [Glyph(text + self._separator, colour) for text, colour in glyphs[:-1]] + glyphs[-1:]
 
     def sample(self, count: int, random: Random) -> Elements:
         """Each length is equally likely, so that short rows are not drowned out."""
