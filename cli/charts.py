@@ -62,7 +62,7 @@ def _by_conjectures(rows: Sequence[Row]) -> Iterator[Chart]:
         axes.set(xscale="log", xlabel="Conjectures tried")
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.xaxis.set_minor_formatter("")
-        caption = "R-Acc against the number of conjectures, by the place of each winning one"
+        caption = "R-Acc against the number of conjectures"
         yield _finish(caption, axes, axes.lines, [name_among(row, rows) for row in curves])
 
 
@@ -108,7 +108,9 @@ def _grouped_bars(rows: Sequence[Row], groups: Mapping[str, Callable[[GameScore]
         bars.append(
             axes.bar(places, means, width, yerr=spans, color=_colour(row, rows), error_kw=style)
         )
-    axes.set_xticks(range(len(groups)), list(map(printable, groups)))
+    played = {score.content: score for row in rows for run in row.runs for score in run.scores}
+    counts = {name: sum(map(where, played.values())) for name, where in groups.items()}
+    axes.set_xticks(range(len(groups)), [f"{printable(k)}\nn = {n:,}" for k, n in counts.items()])
     names = [name_among(row, rows) for row in rows]
     return _finish(f"{METRICS[metric]} by kind of rule", axes, bars, names)
 

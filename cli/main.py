@@ -8,6 +8,7 @@ import click
 
 from elframe import CommandSpec, ElframeError
 from elframe.errors import suggest
+from elframe.files import home
 from elframe.registry import registry
 
 from .text import printable
@@ -58,13 +59,19 @@ class Commands(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise
-            place = f": {error.filename}" if error.filename else ""
-            raise click.ClickException(printable(f"{error.strerror or error}{place}")) from None
+            raise click.ClickException(printable(_explain(error))) from None
         except MemoryError:
             raise click.ClickException("Out of memory. Try smaller sizes.") from None
         except KeyboardInterrupt:
             click.echo("\nInterrupted. The same command carries on from here.", err=True)
             raise click.exceptions.Exit(130) from None
+
+
+def _explain(error: OSError) -> str:
+    message = f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
+    if error.errno == errno.ENOSPC:
+        message += f". Make room and try again; {home() / 'cache'} can always be deleted."
+    return message
 
 
 def _summaries() -> dict[str, str]:

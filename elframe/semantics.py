@@ -1,5 +1,6 @@
 """Every rule's tag for every element, and the equivalence classes that follow."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -29,22 +30,14 @@ class Semantics:
         self.rules = rules or self._pool_rules()
         self.elements = self._pool_elements()
 
-        class_of_row: dict[bytes, int] = {}
         self._class_of_rule: dict[str, int] = {}
-        for start in range(0, len(self.rules), _CHUNK):
-            chunk = self.rules[start : start + _CHUNK]
-            for rule, row in zip(chunk, self._rows(chunk), strict=True):
-                index = class_of_row.setdefault(row.tobytes(), len(class_of_row))
-                self._class_of_rule[rule] = index
+        self.by_class = self._classify()
+        """`[classes, elements / 8]`, each row padded to whole words."""
 
-        self.members: list[list[str]] = [[] for _ in class_of_row]
+        self.members: list[list[str]] = [[] for _ in self.by_class]
         """Each class's rules, shortest first."""
         for rule in sorted(self.rules, key=lambda rule: rule.count(" ")):
             self.members[self._class_of_rule[rule]].append(rule)
-
-        joined = np.frombuffer(b"".join(class_of_row), dtype=np.uint8)
-        self.by_class: Bits = joined.reshape(len(self.members), -1)
-        """`[classes, elements / 8]`, each row padded to whole words."""
 
     @cached_property
     def by_element(self) -> Bits:
@@ -101,6 +94,24 @@ class Semantics:
         rows[rising] = order.take(np.searchsorted(hashes, wanted[rising]), mode="clip")
         found = pool[rows].keys() == recoded.keys()
         return np.where(found & (recoded.lengths == elements.lengths), rows, -1)
+
+    def _classify(self) -> Bits:
+        """Gives each rule its class, and returns the classes' rows."""
+        # Room for a class to each rule. The part that is never written takes up no memory.
+        table = np.empty((len(self.rules), -(-len(self.elements) // 64) * 8), dtype=np.uint8)
+        by_hash: dict[int, list[int]] = defaultdict(list)
+        classes = 0
+        for start in range(0, len(self.rules), _CHUNK):
+            chunk = self.rules[start : start + _CHUNK]
+            for rule, row in zip(chunk, self._rows(chunk), strict=True):
+                candidates = by_hash[hash(content := row.tobytes())]
+                index = next((i for i in candidates if table[i].tobytes() == content), classes)
+                if index == classes:
+                    table[index] = row
+                    candidates.append(index)
+                    classes += 1
+                self._class_of_rule[rule] = index
+        return table[:classes]
 
     @cached_property
     def _sorted_hashes(self) -> tuple[Ints, Ints]:
