@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from elframe.hashing import Random
 
@@ -14,7 +15,8 @@ from .vocabulary import UNSEEN
 
 _DRAWS = 120_000
 _MAX_CLAUSES = 20_000
-_MAX_COMPOUNDS = 40_000
+_COMPOUNDS = 60_000
+_MIN_NOVELTY = 0.15
 
 
 class Inventor:
@@ -35,11 +37,10 @@ class Inventor:
         sentences = [*self._syntax.sentences, *self._clauses(self._alone, _MAX_CLAUSES, random)]
         templates = {t: n for t, n in self._syntax.templates.items() if t != (SLOT,)}
         if templates:
-            clauses = list(self._clauses(self._joined, _MAX_CLAUSES // 4, random))
+            clauses, chances = self._joinable(random)
             for template, uses in templates.items():
-                count = _MAX_COMPOUNDS * uses // sum(templates.values())
-                picks = random.randint(len(clauses), size=(count, len(template))).tolist()
-                for row in picks:
+                count = _COMPOUNDS * uses // sum(templates.values())
+                for row in random.choice(len(clauses), (count, len(template)), p=chances).tolist():
                     parts = zip(template, row, strict=True)
                     sentences.append(sum((clauses[p] if w == SLOT else (w,) for w, p in parts), ()))
         return list(dict.fromkeys(sentences))
@@ -63,6 +64,16 @@ class Inventor:
             for word in range(UNSEEN + 1, len(self._members)):
                 yield (*before, word, *after[1:])
                 yield (*before, word, *after)
+
+    def _joinable(self, random: Random) -> tuple[list[Sentence], NDArray[np.float64]]:
+        """Clauses to join, and their chances. New ones get the share of those seen only once."""
+        seen = Counter(c for t, clauses in self._syntax.cuts if t != (SLOT,) for c in clauses)
+        new = [c for c in self._clauses(self._joined, _MAX_CLAUSES // 4, random) if c not in seen]
+        # A phrase may be missing by design, however often the others recur.
+        novelty = max(_MIN_NOVELTY, sum(count == 1 for count in seen.values()) / seen.total())
+        weight = min(1.0, novelty * len(seen) / max(len(new), 1) / (1.01 - novelty))
+        weights = np.array([1.0] * len(seen) + [weight] * len(new))
+        return [*seen, *new], weights / weights.sum()
 
     def _clauses(self, patterns: Patterns, most: int, random: Random) -> list[Sentence]:
         """Up to `most` different clauses, likelier ones more surely."""

@@ -1,0 +1,90 @@
+"""From a board's summary to words: the networks that spell an explanation, and beam search."""
+
+from abc import ABC, abstractmethod
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from .boards import MEMORY, Reflection
+from .vocabulary import END, UNSEEN
+
+WIDTH = 192
+LAYERS = 1
+
+
+class Decoder(nn.Module, ABC):
+    def __init__(self, longest: int) -> None:
+        super().__init__()
+        self.longest = longest
+
+    @abstractmethod
+    def forward(self, memory: Tensor, owners: Tensor, words: Tensor, wanted: Tensor) -> Tensor:
+        """Logits of the word that follows each `wanted` one of the `[sentences, length]` words.
+
+        Sentences start with `END`, and `owners` gives each one's row of `memory`.
+        """
+
+    def log_chances(self, memory: Tensor, owners: Tensor, sentences: Tensor) -> Tensor:
+        """`[sentences]`, for sentences that are padded with at least one `END`."""
+        words = F.pad(sentences[:, :-1], (1, 0), value=END)
+        wanted = words != END
+        wanted[:, 0] = True
+        logits = self(memory, owners, words, wanted)
+        losses = F.cross_entropy(logits, sentences[wanted], reduction="none")
+        return -losses.new_zeros(wanted.shape).masked_scatter(wanted, losses).sum(dim=1)
+
+    def search(self, memory: Tensor, width: int) -> list[list[list[int]]]:
+        """For each board, the likeliest sentences that a beam of this width finds, best first."""
+        boards = len(memory)
+        words = torch.full((boards, 1, 1), END, device=memory.device)
+        scores = torch.zeros(boards, 1, device=memory.device)
+        going = torch.ones_like(scores, dtype=torch.bool)
+        for length in range(self.longest + 1):
+            owners, _ = going.nonzero(as_tuple=True)
+            wanted = torch.zeros(len(owners), length + 1, dtype=torch.bool, device=memory.device)
+            wanted[:, -1] = True
+            following = self(memory, owners, words[going], wanted).log_softmax(dim=1)
+            following[:, UNSEEN if length else END : UNSEEN + 1] = -torch.inf
+            if length == self.longest:
+                following[:, UNSEEN:] = -torch.inf
+            # A finished sentence stays in the beam, padded at no cost.
+            options = following.new_full((*going.shape, following.shape[1]), -torch.inf)
+            options[..., END] = 0
+            options[going] = following
+            totals = (scores[..., None] + options).flatten(1)
+            scores, best = totals.topk(min(width, totals.shape[1]))
+            parents, word = best // options.shape[2], best % options.shape[2]
+            words = torch.cat([words.take_along_dim(parents[..., None], 1), word[..., None]], 2)
+            going = (word != END) & scores.isfinite()
+            if not going.any():
+                break
+        counts = scores.isfinite().sum(dim=1).tolist()
+        return [beam[:count] for beam, count in zip(words.tolist(), counts, strict=True)]
+
+
+class SumDecoder(Decoder):
+    """The words so far are a sum of vectors, so a word costs the same however many came before."""
+
+    def __init__(self, words: int, longest: int) -> None:
+        super().__init__(longest)
+        self.board = nn.Linear(MEMORY, 2 * WIDTH)
+        # A word counts by itself and by its position, and the latest two count once more.
+        self.prefix = nn.Linear(words * (longest + 4), 2 * WIDTH)
+        self.prefix.weight.data.normal_(std=0.2)
+        self.reflection = nn.Sequential(*[Reflection(WIDTH) for _ in range(LAYERS)])
+        self.choice = nn.Linear(WIDTH, words)
+
+    def forward(self, memory: Tensor, owners: Tensor, words: Tensor, wanted: Tensor) -> Tensor:
+        rows, places = wanted.nonzero(as_tuple=True)
+        size, index = self.choice.out_features, torch.arange(words.shape[1], device=words.device)
+        said, own = (index <= places[:, None]).float(), words[rows]
+        latest = own.gather(1, torch.stack([places, (places - 1).clamp(min=0)], dim=1))
+        counts = memory.new_zeros(len(rows), self.prefix.in_features)
+        counts.scatter_add_(1, own, said)
+        counts.scatter_add_(1, own + size * (3 + index.clamp(max=self.longest)), said)
+        counts.scatter_(1, latest + size * torch.arange(1, 3, device=words.device), 1)
+        state = self.board(memory).index_select(0, owners[rows]) + self.prefix(counts)
+        gate, value = state.chunk(2, dim=1)
+        logits: Tensor = self.choice(self.reflection(F.silu(gate) * value))
+        return logits

@@ -1,0 +1,75 @@
+"""The learned interpreter."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from elframe import Elements, Interpreter
+from elframe.arrays import Floats
+
+from .clauses import Sentence
+from .evaluator import Programs
+from .reader import Parsed, Reader
+from .reading import learn_reader
+from .study import Study
+from .vocabulary import Things
+
+_WORK = 2**15  # Places evaluated at a time: few enough to stay in the processor's cache.
+_CLAUSES = 256
+_TAGS = 2**19
+
+
+class LearnedInterpreter(Interpreter):
+    """Reads any words, well formed or not, unless they join clauses in a way never seen."""
+
+    def __init__(self, study: Study, reader: Reader) -> None:
+        self._study, self._reader = study, reader
+        # An exhaustive search brings the same long list again and again, with short ones between.
+        self._prepared = lru_cache(maxsize=1)(self._prepare)
+
+    def knows(self, word: str) -> bool:
+        return word in self._study.syntax.vocabulary
+
+    def probabilities(self, explanations: Sequence[str], elements: Elements) -> Floats:
+        if not explanations or not len(elements):
+            return np.zeros((len(explanations), len(elements)), dtype=np.float32)
+        prepare = self._prepared if len(explanations) > 4096 else self._prepare
+        chances = self._run(*prepare(tuple(explanations)), self._study.encode(elements))
+        return torch.cat(list(chances)).cpu().numpy()
+
+    def chances(self, sentences: Sequence[Sentence], things: Things) -> Iterator[Tensor]:
+        """`probabilities` in the networks' own terms, a few sentences at a time."""
+        return self._run(*self._read(sentences), things)
+
+    def _prepare(self, explanations: Sequence[str]) -> tuple[Parsed, list[Programs]]:
+        return self._read([self._study.syntax.vocabulary.encode(text) for text in explanations])
+
+    def _read(self, sentences: Sequence[Sentence]) -> tuple[Parsed, list[Programs]]:
+        parsed = self._reader.parse(sentences)
+        return parsed, [self._reader.evaluator.read(s) for s in parsed.spellings.split(_CLAUSES)]
+
+    def _run(self, parsed: Parsed, programs: list[Programs], things: Things) -> Iterator[Tensor]:
+        clauses = torch.cat([self._evaluate(group, things).half() for group in programs])
+        rows = max(1, _TAGS // len(things.codes))
+        for slots, templates in zip(parsed.slots.split(rows), parsed.templates.split(rows), strict=True):
+            chances = clauses[slots].float().sigmoid_().masked_fill_(slots[..., None] < 0, 0.5)
+            yield self._reader.combine(templates, chances)
+
+    def _evaluate(self, programs: Programs, things: Things) -> Tensor:
+        count, (elements, places) = len(programs[0]), things.codes.shape
+        columns = max(1, min(elements, _WORK // places // min(count, 16)))
+        rows = max(1, _WORK // (columns * places))
+        logits = things.symbols.new_empty(count, elements)
+        for left in range(0, elements, columns):
+            some = things.at(slice(left, left + columns)).at(None)
+            for top in range(0, count, rows):
+                group = [program[top : top + rows] for program in programs]
+                logits[top : top + rows, left : left + columns] = self._reader.evaluator(group, some)
+        return logits
+
+
+def learn_interpreter(study: Study) -> LearnedInterpreter:
+    return LearnedInterpreter(study, learn_reader(study))

@@ -1,0 +1,60 @@
+"""An evaluator for clauses that spell out a pattern, to be matched from left to right."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from .evaluator import Evaluator, Programs
+from .syntax import Syntax
+from .vocabulary import END, Alphabet, Things
+
+WORD, CONTEXT, PAIR, REACH = 32, 48, 48, 4
+
+
+class Matcher(Evaluator):
+    """A clause becomes a soft automaton whose states are its own words.
+
+    The network learns which symbols each word accepts, and which word may follow which.
+    """
+
+    def __init__(self, syntax: Syntax, alphabet: Alphabet) -> None:
+        super().__init__()
+        words = len(syntax.vocabulary)
+        self.words = nn.Embedding(words, WORD)
+        self.forwards = nn.LSTM(WORD, CONTEXT, batch_first=True)
+        self.backwards = nn.LSTM(WORD, CONTEXT, batch_first=True)
+        self.ends = nn.Linear(2 * CONTEXT, 2 * PAIR)
+        self.distances = nn.Parameter(0.3 * torch.randn(2 * REACH + 1, PAIR))
+        self.between = nn.Parameter(0.1 * torch.randn(words, PAIR))
+        self.follows = nn.Sequential(nn.GELU(), nn.Linear(PAIR, PAIR), nn.GELU(), nn.Linear(PAIR, 1))
+        self.accepts = nn.Parameter(torch.zeros(words, len(alphabet)))
+        self.calibration = nn.Parameter(torch.ones(2))
+
+    def read(self, spellings: Tensor) -> Programs:
+        states = F.pad(spellings, (1, 1), value=END)  # [C, S], with a first and a last state
+        index = torch.arange(states.shape[1], device=states.device)
+        last = (states != END).sum(dim=1, keepdim=True) + 1
+        mirror = (last - index) % len(index)
+        before = self.forwards(self.words(states))[0]
+        after = self.backwards(self.words(states.gather(1, mirror)))[0]
+        after = after.take_along_dim(mirror[..., None], dim=1)
+
+        sources, targets = self.ends(torch.cat([before, after], dim=2)).chunk(2, dim=2)
+        passed = F.embedding(states, self.between).cumsum(dim=1)
+        distances = F.embedding((index[:, None] - index).clamp(-REACH, REACH) + REACH, self.distances)
+        pairs = (targets + passed)[:, :, None] + (sources - passed)[:, None] + distances
+        moves = (3 * self.follows(pairs)[..., 0]).sigmoid()  # [C, to, from]
+        finish = moves.take_along_dim(last[..., None], dim=1)
+        return moves * (states != END)[..., None], 5 * F.embedding(states, self.accepts), finish
+
+    def forward(self, programs: Programs, things: Things) -> Tensor:
+        moves, accepts, finish = programs
+        count, states, _ = moves.shape
+        table = (accepts @ things.symbols.T).sigmoid()
+        active = moves.new_zeros(count, states, things.codes.shape[1])
+        active[:, 0] = 1
+        for codes in things.codes.long()[:, None].unbind(dim=3):
+            accepted = table.gather(2, codes.expand(count, states, -1))
+            active = torch.where(codes > 0, (moves @ active * accepted).tanh(), active)
+        slope, offset = self.calibration
+        return ((finish @ active)[:, 0] + 1e-30).log() * slope + 3 * offset

@@ -1,0 +1,67 @@
+"""The training set as every network of a solver sees it."""
+
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from elframe import Elements, ElframeError, Setup, TrainingSet
+
+from .syntax import Syntax
+from .vocabulary import Alphabet, Things
+
+
+class Study:
+    """One solver's setup, what it can tell of the language, and the observations as tensors."""
+
+    def __init__(self, training: TrainingSet, setup: Setup) -> None:
+        self.training, self.setup = training, setup
+        self.device = choose_device(setup.device)
+        self.paper = setup.preset == "paper"
+        self.syntax = Syntax(training.explanations, analysed=not self.paper)
+        self.alphabet = Alphabet(training.observations.elements, training.ordered)
+
+    def encode(self, elements: Elements) -> Things:
+        return self.alphabet.encode(elements, self.device)
+
+    @cached_property
+    def things(self) -> Things:
+        """Every observation's element."""
+        return self.encode(self.training.observations.elements)
+
+    @cached_property
+    def tags(self) -> Tensor:
+        return torch.tensor(self.training.observations.tags, device=self.device)
+
+    def draw(self, rules: Tensor, count: int, evenness: float | Tensor = 0.0) -> Tensor:
+        """`[rules, count]`: random observations of each rule.
+
+        The tags come as often as in the data at `evenness` 0, and equally often at 1.
+        """
+        order, starts, counts = self._by_tag
+        weights = counts[rules].clamp(min=1) ** (1 - evenness) * (counts[rules] > 0)
+        chances = torch.rand(2, len(rules), count, device=self.device)
+        tags = (chances[0] * weights.sum(1, keepdim=True) >= weights[:, :1]).long()
+        sizes = counts[rules].gather(1, tags)
+        offsets = (chances[1] * sizes).long().minimum(sizes - 1)
+        return order[starts[rules].gather(1, tags) + offsets]
+
+    @cached_property
+    def _by_tag(self) -> tuple[Tensor, Tensor, Tensor]:
+        """The observations sorted by rule and tag; `[rules, 2]` starts and sizes of those runs."""
+        sizes = torch.tensor(self.training.sizes, device=self.device)
+        runs = 2 * torch.repeat_interleave(sizes.int()) + self.tags
+        counts = runs.bincount(minlength=2 * len(sizes))
+        starts = counts.cumsum(0) - counts
+        return runs.argsort(stable=True), starts.view(-1, 2), counts.view(-1, 2)
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        return torch.zeros(1, device=name).add(1).cpu().new_empty(0, device=name).device
+    except (RuntimeError, AssertionError, ImportError):
+        raise ElframeError(
+            f"PyTorch cannot use the device {name!r} here. Try auto, cpu, or cuda with a GPU."
+        ) from None
