@@ -35,13 +35,13 @@ def measure(
     if solution is None:
         return values
     truth = solution.tags
-    values["majority_acc"] = max(float(truth.mean()), float((~truth).mean()))
+    values["majority_acc"] = max(_share(truth), _share(~truth))
     values["all_tags_right"] = float(tags is not None and np.array_equal(tags, truth))
     if tags is not None:
         right = tags == truth
-        values["t_acc"] = float(right.mean())
-        recalls = [right[side].mean() for side in (truth, ~truth) if side.any()]
-        values["balanced_acc"] = float(sum(recalls) / len(recalls))
+        values["t_acc"] = _share(right)
+        recalls = [_share(right[side]) for side in (truth, ~truth) if side.any()]
+        values["balanced_acc"] = sum(recalls) / len(recalls)
     if semantics is not None:
         wins = (False,) * 3 if tags is None else nearest_rule(semantics, game.queries, truth, tags)
         values.update(zip(NEAREST_RULE, map(float, wins), strict=True))
@@ -69,3 +69,7 @@ def nearest_rule(
     # A class with the true tags disagrees with the prediction on the mistakes and nowhere else.
     alike = on_mistakes[distances == errors] == errors
     return bool(alike.all()), True, bool(alike.all() and len(alike) <= 1)
+
+
+def _share(flags: Bools) -> float:
+    return int(np.count_nonzero(flags)) / len(flags)
