@@ -12,7 +12,7 @@ from .arrays import Bools, Ints
 from .hashing import digest
 
 Symbol = tuple[str, ...]
-"""What stands in one place: a token, then any attributes, as in `("A", "red", "pyramid")`."""
+"""What stands in one place: a token, then any attributes, as in `("Q", "queen", "hearts")`."""
 
 Element = tuple[Symbol, ...]
 
