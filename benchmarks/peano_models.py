@@ -1,14 +1,17 @@
 """Prints the tables of docs/mental-models.md: `python benchmarks/peano_models.py`."""
 
+import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from statistics import mean
+from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from peano_oracle import is_true
 from peano_sentences import TEXTBOOK, near_miss, needle
 
+import elframe
 from elframe.hashing import Random, stream
 from elframe_peano.collinearity import train_collinearity, triples
 from elframe_peano.examples import forall_exists_sentence, universal_sentence
@@ -170,6 +173,14 @@ def collinearity() -> Iterable[list[object]]:
         yield [f"`{group.__name__}`", count, perfect, f"{min(right):,}"]
 
 
+def games() -> Iterable[list[object]]:
+    """Exhaustive search, which answers only where a rule that it can read fits the whole board."""
+    for name in ("exact", "parametric", "prototype"):
+        result = elframe.run(env="peano", solver="exhaustive", interpreter=name, strict=True)
+        scores = [f"{result.metrics[metric]:.3f}" for metric in ("answered", "r_acc", "nrs")]
+        yield [f"`{name}`", *scores, f"{result.summary['seconds']['solve']:.1f} s"]
+
+
 def main() -> None:
     header = ["d", "Seeds with no error", "Largest residual", "Slowest training"]
     table("+ and > up to 1e12", header, map(arithmetic, (2, 4, 8)))
@@ -178,6 +189,10 @@ def main() -> None:
     table("Order by prototypes", header, map(order, (10, 100, 1000)))
     header = ["Group", "Prototypes", "Seeds with all 10,000 right", "Right on the worst seed"]
     table("Collinearity by prototypes", header, collinearity())
+    with TemporaryDirectory() as home:
+        os.environ["ELFRAME_HOME"] = home
+        header = ["Interpreter", "Answered", "R-Acc", "NRS", "Solving"]
+        table("`exhaustive --strict` on the test games", header, games())
 
 
 if __name__ == "__main__":

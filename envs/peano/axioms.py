@@ -110,7 +110,7 @@ class HalfSpace:
         left, right = weights.point(self.atom.left, inputs), weights.point(self.atom.right, inputs)
         is_order = isinstance(self.atom, Greater)
         level = weights.greater(left, right) if is_order else weights.along(left - right)
-        return self.sign * level - self.least
+        return np.asarray(self.sign * level - self.least)
 
 
 @frozen

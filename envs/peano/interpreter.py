@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from math import prod
 from typing import TypeAlias
 
 import numpy as np
@@ -23,6 +24,7 @@ Values: TypeAlias = Mapping[str, Ints]
 Meaning: TypeAlias = Callable[[Formula, Values], Bools]
 
 _SHAPE = (LARGEST + 1,) * len(VARIABLES)
+_SIZE = prod(_SHAPE)
 _UNIVERSE = dict(zip(VARIABLES, np.indices(_SHAPE, sparse=True), strict=True))
 _CACHED_CLAUSES = 2**13  # 64 MB
 
@@ -38,22 +40,22 @@ class FormulaInterpreter(Interpreter):
         self._table = lru_cache(_CACHED_CLAUSES)(self._tabulate)
 
     def probabilities(self, explanations: Sequence[str], elements: Elements) -> Floats:
-        rows, faults = self._rows(explanations, elements)
+        rows, faulty, _ = self._rows(explanations, elements)
         probabilities = unpack(rows, len(elements)).astype(np.float32)
-        probabilities[list(faults)] = np.nan
+        probabilities[faulty] = np.nan
         return probabilities
 
     def tag(self, explanations: Sequence[str], elements: Elements) -> Bools:
         return unpack(self.bits(explanations, elements), len(elements))
 
     def bits(self, explanations: Sequence[str], elements: Elements) -> Bits:
-        rows, faults = self._rows(explanations, elements)
-        for fault in faults.values():
+        rows, _, fault = self._rows(explanations, elements)
+        if fault:
             raise ElframeError(fault)
         return rows
 
-    def _rows(self, explanations: Sequence[str], elements: Elements) -> tuple[Bits, dict[int, str]]:
-        """Packed tags, and what is wrong with each row that has none."""
+    def _rows(self, explanations: Sequence[str], elements: Elements) -> tuple[Bits, Bools, str]:
+        """Packed tags, which rows have none, and what is wrong with the first of those."""
         index: dict[str, int] = {}
         plans = [
             (index.setdefault(left, len(index)), index.setdefault(right, len(index)), either)
@@ -66,9 +68,9 @@ class FormulaInterpreter(Interpreter):
         chosen = np.flatnonzero(unions)
         rows[chosen] = clauses[lefts[chosen]] | clauses[rights[chosen]]
 
-        reasons = np.array([table if isinstance(table, str) else "" for table in tables], object)
-        faulty = np.flatnonzero((reasons != "")[lefts] | (reasons != "")[rights])
-        return rows, {int(row): reasons[lefts[row]] or reasons[rights[row]] for row in faulty}
+        faulty = np.array([isinstance(table, str) for table in tables], dtype=bool)
+        fault = next((table for table in tables if isinstance(table, str)), "")
+        return rows, faulty[lefts] | faulty[rights], fault
 
     def _tabulate(self, clause: str) -> Bits | str:
         """A clause's tags on the whole universe, or the reason why it has none."""
@@ -94,12 +96,13 @@ def _clauses(explanation: str) -> tuple[str, str, bool]:
 def _look_up(tables: Sequence[Bits | str], elements: Elements) -> Bits:
     numbers = elements.lookup([int(symbol[0]) for symbol in elements.alphabet], pad=-1)
     columns = np.ravel_multi_index(tuple(numbers.reshape(-1, len(VARIABLES)).T), _SHAPE)
-    blank = np.zeros(np.prod(_SHAPE) // 8, dtype=np.uint8)
-    whole = np.array([blank if isinstance(table, str) else table for table in tables], np.uint8)
-    whole = whole.reshape(len(tables), len(blank))
-    if np.array_equal(columns, np.arange(8 * len(blank))):
-        return whole
-    return np.packbits(pick(whole, columns), axis=1)
+    whole = [table for table in tables if not isinstance(table, str)]
+    found = np.array(whole, dtype=np.uint8).reshape(len(whole), _SIZE // 8)
+    if not np.array_equal(columns, np.arange(_SIZE)):
+        found = np.packbits(pick(found, columns), axis=1)
+    rows = np.zeros((len(tables), found.shape[1]), dtype=np.uint8)
+    rows[[not isinstance(table, str) for table in tables]] = found
+    return rows
 
 
 def on_line(line: NumberLine, formula: Formula, values: Values) -> Bools:
@@ -111,7 +114,7 @@ def on_line(line: NumberLine, formula: Formula, values: Values) -> Bools:
         points[..., number] = values[name]
     budget = Budget()
     region = line.read(formula, {name: number for number, name in enumerate(names)}, budget)
-    return contains(region, points.reshape(int(np.prod(shape)), len(names)), budget).reshape(shape)
+    return contains(region, points.reshape(prod(shape), len(names)), budget).reshape(shape)
 
 
 def exact_meaning(formula: Formula, values: Values) -> Bools:

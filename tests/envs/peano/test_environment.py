@@ -114,3 +114,8 @@ def test_ill_formed_conjectures_are_abstained_on(peano, elements, make):
     assert interpreter.probabilities(["x > y"], elements[:0]).shape == (1, 0)
     with pytest.raises(ElframeError, match="Expected a term"):
         interpreter.tag(conjectures, elements)
+
+
+def test_a_drawn_tuple_keeps_its_numbers_apart(peano):
+    glyphs = peano.universe.draw(peano.universe.parse("1 11 0 15"))
+    assert "".join(glyph.text for glyph in glyphs) == "1 11 0 15"
