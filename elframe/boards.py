@@ -41,7 +41,12 @@ def survivors(semantics: Semantics, rows: Ints, tags: Bools) -> Ints:
 def build_board(semantics: Semantics, index: int, size: int, random: Random) -> Ints:
     """The pool rows of a board for a class. It exceeds `size` only if fewer leave a rival."""
     tags = semantics.tags(index)
-    board = _contrasting_pairs(semantics, tags, min(PAIRS, size // 6), random)
+    pairs = min(PAIRS, size // 6)
+    board = _contrasting_pairs(semantics, tags, pairs, random)
+    if semantics.sampled and (missing := pairs - len(board) // 2):
+        # A thin sample has few neighbours, and the search below is slow until most rivals are gone.
+        for side in (np.flatnonzero(tags), np.flatnonzero(~tags)):
+            board = list(dict.fromkeys(board + random.choice(side, size=missing).tolist()))
     board += _refuters(semantics, index, np.array(board, dtype=np.int64), random)
     uniform = [row for row in draw_distinct(len(tags), size, random).tolist() if row not in board]
     rows = random.permutation(board + uniform[: max(0, size - len(board))])

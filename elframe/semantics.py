@@ -27,6 +27,8 @@ class Semantics:
     def __init__(self, environment: Environment, rules: list[str] | None = None) -> None:
         self.environment = environment
         self.notes: list[str] = []
+        self.sampled = False
+        """Whether the universe has more elements than the pool."""
         self.rules = rules or self._pool_rules()
         self.elements = self._pool_elements()
 
@@ -143,5 +145,6 @@ class Semantics:
         elements = universe.enumerate(MAX_ELEMENTS)
         if elements is None:
             elements = universe.sample(MAX_ELEMENTS, stream("elements")).unique()
+            self.sampled = True
             self.notes.append(f"Equivalence rests on a sample of {len(elements):,} elements.")
         return elements

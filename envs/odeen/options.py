@@ -21,7 +21,7 @@ FORMS = {
     ("ball",): "●",
 }
 SHAPES = ("pyramid", "block", "ball")
-LENGTHS, NUMBERS = range(3, 13), range(1, 5)
+LENGTHS, NUMBERS = range(3, 11), range(1, 5)
 
 
 def _some_of(name: str, known: Iterable[Any], least: int = 1) -> Callable[[Any], tuple[Any, ...]]:
