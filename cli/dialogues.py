@@ -159,7 +159,8 @@ def _show_language(problem: Problem) -> None:
 
 
 def _tagged(problem: Problem, element: Element, tag: bool) -> Text:
-    return (plain("yes ", "green") if tag else plain("no  ", "dim")) + _written(problem, element)
+    verdict = plain("yes ", "green") if tag else plain("no  ", "dim")
+    return Text.assemble(verdict, _written(problem, element))
 
 
 def _written(problem: Problem, element: Element) -> Text:

@@ -41,7 +41,7 @@ def command(reverse: bool, kind: str | None, **chosen: Any) -> None:
         ask_player(Interview(model), model.problem, questions)
         return
     for name, value in chosen.items():
-        if value not in (None, False) and name not in ("env", "seed", "options"):
+        if value is not None and value is not False and name not in ("env", "seed", "options"):
             raise ElframeError(f"{flag(name)} only applies with --reverse, where a solver plays.")
     seed = randbelow(1_000_000) if chosen["seed"] is None else chosen["seed"]
     problem = Model(Config.of(**chosen)).problem

@@ -61,9 +61,7 @@ class Problem:
     @cached_property
     def notation(self) -> Notation:
         """Reads elements as the user writes them."""
-        if self.environment:
-            return Notation(self.environment.universe)
-        return self._folder.notation
+        return Notation(self.universe)
 
     @cached_property
     def naming(self) -> Naming:

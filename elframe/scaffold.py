@@ -2,10 +2,13 @@
 
 import re
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
 from .errors import ElframeError
+from .plugins import EnvironmentSpec
+from .registry import registry
 
 
 def new_plugin(folder: str | Path) -> list[Path]:
@@ -20,6 +23,8 @@ def new_plugin(folder: str | Path) -> list[Path]:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise ElframeError(f"{folder} already exists. Choose another name, or move it away.")
     package = f"elframe_{name.replace('-', '_')}"
+    if find_spec(package) or name in (spec.name for spec in registry().specs(EnvironmentSpec)):
+        raise ElframeError(f"The name {name!r} is taken by an installed package. Choose another.")
     paths = [
         folder / "pyproject.toml",
         folder / package / "environment.py",
