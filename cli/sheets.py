@@ -12,7 +12,7 @@ from .text import MISSING, amount, share
 
 _KEYS = ("Problem", "Solver", "Training", "First", "Second")
 _CONTEXT = ("Problem", "Training", "Games×seeds", "Games", "Metric")
-_NOT_NETWORKS = ("conjectures", "skipped")
+_NOT_NETWORKS = ("conjectures", "skipped", "questions")
 
 
 class Sheet(NamedTuple):
@@ -93,10 +93,13 @@ def _costs(rows: Sequence[Row]) -> Sheet:
         seconds, cost = row.summary["seconds"], row.summary["cost"]
         each = seconds["solve"] and 1000 * seconds["solve"] / row.summary["games"]
         calls = [f"{name} {amount(n)}" for name, n in cost.items() if name not in _NOT_NETWORKS]
-        amounts = map(amount, (seconds["fit"], each, cost.get("conjectures")))
+        amounts = map(amount, (seconds["fit"], each, *(cost.get(name) for name in counts)))
         return [row.problem, name_among(row, rows), *amounts, ", ".join(calls) or MISSING]
 
-    header = ["Problem", "Solver", "Fit (s)", "Game (ms)", "Conjectures", "Network calls a game"]
+    active = any("questions" in run.summary["cost"] for row in rows for run in row.runs)
+    counts = ["conjectures", "questions"] if active else ["conjectures"]
+    header = ["Problem", "Solver", "Fit (s)", "Game (ms)", *map(str.title, counts)]
+    header.append("Network calls a game")
     return Sheet(
         "Cost, with no fit time for parts found in the cache", header, list(map(cells, rows))
     )

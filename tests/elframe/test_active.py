@@ -104,3 +104,10 @@ def test_exact_search_finds_every_rule_and_stops_early(cli, scramble):
 )
 def test_what_cannot_work_is_refused(cli, flags, complaint):
     assert complaint in cli("run", "--env", "toy", "--solver", "guess", *flags, status=1).stderr
+
+
+def test_a_comparison_has_a_column_for_the_questions(cli):
+    solver = "guess:active=7,questions=random"
+    lines = cli("compare", "--env", "toy", "--solver", solver, "--games", 2).stdout.splitlines()
+    [header] = (number for number, line in enumerate(lines) if "Questions" in line)
+    assert lines[header + 2][lines[header].index("Questions") :].split()[0] == "7"
