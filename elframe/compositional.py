@@ -16,6 +16,7 @@ from .interfaces import Language
 _Phrase: TypeAlias = "str | tuple[str, tuple[_Phrase, ...]]"
 """A word, or a method's name and its arguments. Unlike a tree, it is quick to hash."""
 
+_RESERVED = frozenset(dir(ExactInterpreter))
 _KEPT_RULES = 2**17
 _KEPT_PLACES = 2**27  # Over all remembered meanings, so that they fit in memory for any batch.
 
@@ -69,7 +70,7 @@ class Compositional(ExactInterpreter):
         if not isinstance(tree, Tree):
             return str(tree)
         name, parts = str(tree.data), tuple(map(self._phrase, tree.children))
-        if hasattr(Compositional, name):
+        if name in _RESERVED:
             raise TypeError(f"Rename the grammar's rule {name!r}: every interpreter uses the name.")
         if hasattr(self, name):
             return name, parts

@@ -8,6 +8,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from . import bits
+from .boardfiles import Row, observations, read_board, read_rows
 from .config import Config
 from .elements import Elements
 from .errors import ElframeError
@@ -17,7 +18,6 @@ from .model import Model
 from .pools import some_elements
 from .progress import Progress
 from .semantics import MAX_ELEMENTS
-from .sheets import Row, observations, read_board, read_rows
 
 MAX_COMPARED = 2_000
 _NETWORK_ELEMENTS = 1024  # Enough to tell most meanings apart, and quick for any interpreter.

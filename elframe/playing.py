@@ -4,6 +4,7 @@ import numpy as np
 
 from .active import CANDIDATES, next_question
 from .arrays import Bools
+from .boardfiles import Row, observations
 from .elements import Element, Elements
 from .environment import Environment
 from .errors import ElframeError, suggest
@@ -12,7 +13,6 @@ from .hashing import stream
 from .model import Model
 from .pools import some_elements, some_rules
 from .semantics import MAX_ELEMENTS, MAX_RULES
-from .sheets import Row, observations
 
 _FAIR = 0.05  # A secret with a rarer tag than this is a search for a needle, and no fun.
 _TRIES = 200

@@ -34,14 +34,14 @@ class Meaning(Compositional):
 
     def twice(self, strings: Elements, _: str, bead: Bools) -> Bools:
         """It occurs two times or more."""
-        return np.greater(bead.sum(axis=1), 1)
+        return np.asarray(bead.sum(axis=1) > 1)
 
     def adjoins(self, strings: Elements, _: str, first: Bools, second: Bools) -> Bools:
         """Somewhere, the second comes straight after the first."""
         return np.asarray((first[:, :-1] & second[:, 1:]).any(axis=1))
 
     def more(self, strings: Elements, _: str, first: Bools, second: Bools) -> Bools:
-        return np.greater(first.sum(axis=1), second.sum(axis=1))
+        return np.asarray(first.sum(axis=1) > second.sum(axis=1))
 
     def negation(self, strings: Elements, _: str, test: Bools) -> Bools:
         return ~test

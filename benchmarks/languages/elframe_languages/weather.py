@@ -44,7 +44,7 @@ class Meaning(Compositional):
         return sky[:, 5] & sky[:, 6]
 
     def most_days(self, weeks: Elements, sky: Bools, *_: str) -> Bools:
-        return np.greater(sky.sum(axis=1), 3)
+        return np.asarray(sky.sum(axis=1) > 3)
 
     def affirmed(self, weeks: Elements, _it: str, _is: str, state: Bools) -> Bools:
         return state

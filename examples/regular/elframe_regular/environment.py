@@ -16,10 +16,10 @@ GRAMMAR = """
 start: branch | union
 
 union: branch "|" (branch | union)
-branch: term | sequence
+?branch: term | sequence
 sequence: (term | choice) (term | choice | sequence)
 
-term: letter | repeated
+?term: letter | repeated
 repeated: (letter | choice | group) "*"
         | (letter | choice | group) "?" -> optional
 choice: "(" union ")"

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from elframe import ElframeError, Sequences
-from elframe.sheets import MAX_ROWS, read_board
+from elframe.boardfiles import MAX_ROWS, read_board
 
 UNIVERSE = Sequences("aA.", 3)
 
