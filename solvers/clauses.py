@@ -54,6 +54,12 @@ class Cutter:
         return [span]
 
 
+def fill(template: Template, clauses: Sequence[Sentence]) -> Sentence:
+    """The sentence that `Cutter.cut` would cut into these."""
+    parts = iter(clauses)
+    return sum((next(parts) if word == SLOT else (word,) for word in template), ())
+
+
 def find_cutter(sentences: Sequence[Sentence], words: int) -> Cutter:
     """A language with no connective, or with too many clauses at once, is left in one piece."""
     balances = Balances(sentences, words)

@@ -12,93 +12,117 @@ from .places import RELATIONS, positions, relations
 from .syntax import Syntax
 from .vocabulary import END, Alphabet, Things, pad
 
-WORD, ROLES, HEADS = 32, 4, 2
-FREE = 0
-UNITS, TOTALS, STEPS = 16, 4, 16
+WORD, ROLES, HEADS, FIXED = 32, 4, 2, 4
+PREDICATES = ROLES * HEADS + FIXED
+UNITS, TOTALS, STEPS = 16, 8, 24
 NOISE = 0.3
 SCALE = 0.25
-MLP = 0
-GATE = 1
+_FEW_SYMBOLS = 32
+
+
+def _weights(rows: int, columns: int) -> nn.Parameter:
+    return nn.Parameter(torch.randn(rows, columns) / columns**0.5)
 
 
 class Counter(Evaluator):
     """A clause sets the weights of a very small network over the element's places.
 
     Its phrases become predicates of symbols. Units combine the predicates of a place and of its
-    surroundings. Sums over the places give a few totals, and thresholds on those give the tag.
+    surroundings. Sums over the places give a few totals, and steps in those give the tag.
     """
 
     def __init__(self, syntax: Syntax, alphabet: Alphabet) -> None:
         super().__init__()
         self._syntax, self._alphabet = syntax, alphabet
-        phrases, predicates = len(syntax.phrasing), ROLES * HEADS + FREE
+        phrases = len(syntax.phrasing)
         self.words = nn.Parameter(torch.randn(len(syntax.vocabulary), WORD))
-        self.roles = nn.Parameter((torch.eye(ROLES, phrases) + 0.3 * torch.randn(ROLES, phrases) * (torch.arange(phrases) >= ROLES))[None])
-        # One table for all roles: what "red" picks out is learned once, wherever it stands.
+        # The commonest phrases start with a role each, and the others with a blend.
+        roles = 0.3 * torch.randn(1, ROLES, phrases)
+        roles[..., :ROLES] = torch.eye(ROLES, min(ROLES, phrases))
+        self.roles = nn.Parameter(roles)
+        # One table for all roles: what a word picks out is learned once, wherever it stands.
         self.tokens = nn.Parameter(0.1 * torch.randn(WORD, HEADS * len(alphabet)))
-        self.leanings = nn.Parameter(0.3 * torch.randn(predicates, len(alphabet)))
-        self.mixing = nn.Parameter(torch.randn(UNITS, RELATIONS * predicates) / (RELATIONS * predicates) ** 0.5)
-        self.summing = nn.Parameter(torch.randn(TOTALS, UNITS + predicates) / (UNITS + predicates) ** 0.5)
-        self.thresholds = nn.Parameter(torch.randn(STEPS, TOTALS) / TOTALS**0.5)
+        self.leanings = nn.Parameter(0.3 * torch.randn(PREDICATES, len(alphabet)))
+        self.mixing = _weights(UNITS, PREDICATES * RELATIONS)
+        self.summing = _weights(TOTALS, UNITS + PREDICATES)
+        self.slopes = _weights(STEPS, TOTALS)
         self.offsets = nn.Parameter(torch.randn(STEPS, 1))
-        self._shapes = [
-            (1 if GATE else UNITS, RELATIONS * predicates),
-            (UNITS, 1),
-            (UNITS, 1),
-            (predicates, alphabet.places),
-            (TOTALS, UNITS + predicates),
-            (TOTALS, 1),
-            (1, STEPS),
-            (1, 1),
-            (1, 1),
-        ]
-        self._sizes = [rows * columns for rows, columns in self._shapes]
+        self.heights = _weights(1, STEPS)
+        self._shapes = {
+            "inputs": (1, PREDICATES * RELATIONS),
+            "units": (UNITS, 1),
+            "bias": (UNITS, 1),
+            "places": (PREDICATES, alphabet.places),
+            "summing": (TOTALS, UNITS + PREDICATES),
+            "shift": (TOTALS, 1),
+            "heights": (1, STEPS),
+            "base": (1, 1),
+            "sign": (1, 1),
+        }
+        self._sizes = [rows * columns for rows, columns in self._shapes.values()]
         self.settings = nn.Linear(ROLES * WORD, sum(self._sizes))
         self.settings.weight.data *= 0.1
-        self.settings.bias.data *= 0
-        self.out = nn.Parameter(torch.randn(1, STEPS) / 4)
-        self.mlp = nn.Sequential(nn.Linear(ROLES * WORD, MLP), nn.GELU(), nn.Linear(MLP, ROLES * WORD)) if MLP else None
+        self.settings.bias.data.zero_()
 
     def spell(self, clauses: Sequence[Sentence]) -> Tensor:
-        """Each word's id within its phrase."""
-        syntax, words = self._syntax, len(self.words)
-        phrases = [syntax.phrasing.phrases(syntax.pattern(clause)) for clause in clauses]
-        return pad(phrases) * words + pad(clauses)
+        """An id for each word that also tells its phrase."""
+        phrases = [self._syntax.phrasing.phrases(self._syntax.pattern(c)) for c in clauses]
+        return pad(phrases) * len(self.words) + pad(clauses)
 
     def read(self, spellings: Tensor) -> Programs:
-        count, (words, _) = len(spellings), self.words.shape
+        count, words = len(spellings), len(self.words)
         bags = self.words.new_zeros(count, self.roles.shape[2] * words)
         bags.scatter_add_(1, spellings, (spellings != END).float())
-        roles = self.roles @ bags.view(count, -1, words) @ F.layer_norm(self.words, (WORD,))
+        roles = self.roles @ (bags.view(count, -1, words) @ F.layer_norm(self.words, (WORD,)))
         if self.training:
+            # Through noise, a word can carry its meaning but not the identity of its sentence.
             roles = roles + NOISE * self.noise * torch.randn_like(roles)
-        predicates = F.pad((roles @ self.tokens).view(count, ROLES * HEADS, -1), (0, 0, 0, FREE)) + self.leanings
-        z = roles.flatten(1)
-        if self.mlp: z = z + self.mlp(z)
-        flat = self.settings(SCALE * z).split(self._sizes, dim=1)
-        inputs, units, bias, weights, summing, shift, out, lean, sign = (
-            part.view(count, *shape) for part, shape in zip(flat, self._shapes, strict=True)
+        picked = (roles @ self.tokens).view(count, ROLES * HEADS, -1)
+        parts = self.settings(SCALE * roles.flatten(1)).split(self._sizes, dim=1)
+        own = {n: p.view(count, *shape) for (n, shape), p in zip(self._shapes.items(), parts)}  # noqa: B905
+        scale = 3 * (1 + own["sign"])
+        return (
+            F.pad(picked, (0, 0, 0, FIXED)) + self.leanings,
+            self.mixing * (1 + own["inputs"]) * (1 + own["units"]),
+            own["bias"],
+            own["places"],
+            self.summing + own["summing"],
+            own["shift"],
+            (self.heights + own["heights"]) * scale,
+            own["base"] * scale,
         )
-        mixing = self.mixing * (1 + inputs) * (1 + units) if GATE else (self.mixing + inputs) * (1 + units)
-        scale = 3 * (1 + sign)
-        return predicates, mixing, bias, weights, self.summing + summing, shift, (self.out + out) * scale, lean * scale
 
     def forward(self, programs: Programs, things: Things) -> Tensor:
-        predicates, mixing, bias, weights, summing, shift, out, lean = programs
+        predicates, mixing, bias, weights, summing, shift, heights, base = programs
         count, (_, elements, places) = len(predicates), things.codes.shape
         ordered, device = self._alphabet.ordered, predicates.device
-        codes = things.codes.transpose(1, 2).long().reshape(-1, 1, places * elements)
-        present = (codes > 0).float()
-
-        table = (predicates @ things.symbols.T).sigmoid() * things.symbols.any(dim=1)
-        holds = table.gather(2, codes.expand(count, table.shape[1], -1))  # [C, U, places * n]
-        by_place = holds.view(-1, places, elements)
-        around = relations(places, ordered, device).expand(len(by_place), -1, -1) @ by_place
-        units = torch.baddbmm(bias, mixing, around.view(count, -1, places * elements)).sigmoid()
-
+        codes = things.codes.transpose(1, 2).long()[:, None]  # [owners, 1, places, n]
+        table = (predicates @ things.symbols[1:].T).sigmoid()  # [C, predicates, symbols]
         weights = weights[..., positions(places, self._alphabet.places, ordered, device)]
-        weighed = (weights.view(-1, 1, places) @ (by_place - 0.5)).view(count, -1, elements)
-        counted = ((units - 0.5) * present).view(count, UNITS, places, elements).sum(dim=2)
-        totals = torch.baddbmm(shift, summing, torch.cat([counted, weighed], dim=1))
-        steps = torch.baddbmm(self.offsets, self.thresholds.expand(count, -1, -1), totals).tanh()
-        return torch.baddbmm(lean, out, steps)[:, 0]
+        weights = summing[..., UNITS:, None] * weights[:, None]  # [C, totals, predicates, places]
+        shift = shift - (weights.sum(dim=(2, 3)) + places * summing[..., :UNITS].sum(2))[..., None] / 2
+
+        if table.shape[2] <= _FEW_SYMBOLS:
+            # With the table folded into the weights, clauses can share the work on the elements.
+            channels = (codes == torch.arange(1, table.shape[2] + 1, device=device)[:, None, None]).float()
+            mixing = torch.einsum("cupr,cps->cusr", mixing.view(count, UNITS, -1, RELATIONS), table)
+            weights = torch.einsum("ctpx,cps->ctsx", weights, table)
+        else:
+            index = codes.flatten(2).expand(count, PREDICATES, -1)
+            channels = F.pad(table, (1, 0)).gather(2, index).view(count, -1, places, elements)
+        rows = channels.flatten(0, 1)
+        around = torch.bmm(relations(places, ordered, device).expand(len(rows), -1, -1), rows)
+        units = _apply(mixing, around.view(len(channels), -1, places * elements)).add_(bias).sigmoid_()
+        units = units.view(count, UNITS, places, elements)
+        if not codes.all():
+            units = units * (codes > 0)
+
+        totals = _apply(weights, channels.flatten(1, 2)) + shift
+        totals = totals.baddbmm_(summing[..., :UNITS], units.sum(dim=2))
+        steps = torch.baddbmm(self.offsets, self.slopes.expand(count, -1, -1), totals).tanh_()
+        return torch.baddbmm(base, heights, steps)[:, 0]
+
+
+def _apply(weights: Tensor, inputs: Tensor) -> Tensor:
+    """Each clause's weights on its inputs: one large product, if all clauses have the same."""
+    return weights.flatten(2) @ inputs.squeeze(0)

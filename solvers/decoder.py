@@ -6,11 +6,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .boards import MEMORY, Reflection
+from .encoder import MEMORY, Reflection
 from .vocabulary import END, UNSEEN
 
-WIDTH = 192
-LAYERS = 1
+PREFIX, WIDTH = 40, 128
 
 
 class Decoder(nn.Module, ABC):
@@ -33,6 +32,11 @@ class Decoder(nn.Module, ABC):
         logits = self(memory, owners, words, wanted)
         losses = F.cross_entropy(logits, sentences[wanted], reduction="none")
         return -losses.new_zeros(wanted.shape).masked_scatter(wanted, losses).sum(dim=1)
+
+    def loss(self, memory: Tensor, sentences: Tensor) -> Tensor:
+        """The mean surprise at each board's own sentence."""
+        owners = torch.arange(len(sentences), device=sentences.device)
+        return -self.log_chances(memory, owners, sentences).mean()
 
     def search(self, memory: Tensor, width: int) -> list[list[list[int]]]:
         """For each board, the likeliest sentences that a beam of this width finds, best first."""
@@ -69,22 +73,20 @@ class SumDecoder(Decoder):
     def __init__(self, words: int, longest: int) -> None:
         super().__init__(longest)
         self.board = nn.Linear(MEMORY, 2 * WIDTH)
-        # A word counts by itself and by its position, and the latest two count once more.
-        self.prefix = nn.Linear(words * (longest + 4), 2 * WIDTH)
-        self.prefix.weight.data.normal_(std=0.2)
-        self.reflection = nn.Sequential(*[Reflection(WIDTH) for _ in range(LAYERS)])
+        self.said = nn.Parameter(0.3 * torch.randn(longest + 1, words, PREFIX))
+        self.words = nn.Parameter(0.5 * torch.randn(1, words, 2 * PREFIX))
+        self.prefix = nn.Linear(2 * PREFIX, 2 * WIDTH, bias=False)
+        self.reflection = Reflection(WIDTH)
         self.choice = nn.Linear(WIDTH, words)
 
     def forward(self, memory: Tensor, owners: Tensor, words: Tensor, wanted: Tensor) -> Tensor:
-        rows, places = wanted.nonzero(as_tuple=True)
-        size, index = self.choice.out_features, torch.arange(words.shape[1], device=words.device)
-        said, own = (index <= places[:, None]).float(), words[rows]
-        latest = own.gather(1, torch.stack([places, (places - 1).clamp(min=0)], dim=1))
-        counts = memory.new_zeros(len(rows), self.prefix.in_features)
-        counts.scatter_add_(1, own, said)
-        counts.scatter_add_(1, own + size * (3 + index.clamp(max=self.longest)), said)
-        counts.scatter_(1, latest + size * torch.arange(1, 3, device=words.device), 1)
-        state = self.board(memory).index_select(0, owners[rows]) + self.prefix(counts)
-        gate, value = state.chunk(2, dim=1)
+        # A word counts by itself and by its position, and the latest counts once more.
+        places = torch.arange(words.shape[1], device=words.device).clamp(max=self.longest)
+        anywhere, latest = self.words[0].chunk(2, dim=1)
+        table = (self.said + anywhere).flatten(0, 1)
+        said = F.embedding(words + len(latest) * places, table).cumsum(dim=1)
+        prefix = torch.cat([said[wanted], F.embedding(words[wanted], latest)], dim=1)
+        rows = owners[wanted.nonzero()[:, 0]]
+        gate, value = (self.board(memory).index_select(0, rows) + self.prefix(prefix)).chunk(2, 1)
         logits: Tensor = self.choice(self.reflection(F.silu(gate) * value))
         return logits

@@ -12,14 +12,16 @@ from elframe.arrays import Floats
 
 from .clauses import Sentence
 from .evaluator import Programs
+from .paper import reader_part
 from .reader import Parsed, Reader
 from .reading import learn_reader
 from .study import Study
+from .training import train
 from .vocabulary import Things
 
-_WORK = 2**15  # Places evaluated at a time: few enough to stay in the processor's cache.
+_WORK = 2**14  # Places evaluated at a time: few enough to stay in the processor's cache.
 _CLAUSES = 256
-_TAGS = 2**19
+_TAGS = 2**17
 
 
 class LearnedInterpreter(Interpreter):
@@ -72,4 +74,5 @@ class LearnedInterpreter(Interpreter):
 
 
 def learn_interpreter(study: Study) -> LearnedInterpreter:
-    return LearnedInterpreter(study, learn_reader(study))
+    reader = train(study, reader_part(study)) if study.paper else learn_reader(study)
+    return LearnedInterpreter(study, reader)

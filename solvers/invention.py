@@ -1,22 +1,19 @@
 """Making up explanations, and editing them, in a language known only by its examples."""
 
 from collections import Counter
-from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from elframe.hashing import Random
 
-from .clauses import SLOT, Sentence
+from .clauses import SLOT, Sentence, fill
 from .patterns import Patterns
 from .syntax import Syntax
 from .vocabulary import UNSEEN
 
-_DRAWS = 120_000
+_DRAWS = 200_000
 _MAX_CLAUSES = 20_000
-_COMPOUNDS = 60_000
-_MIN_NOVELTY = 0.15
 
 
 class Inventor:
@@ -25,29 +22,47 @@ class Inventor:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
         words = len(syntax.vocabulary)
-        joined = [syntax.pattern(c) for t, clauses in syntax.cuts if t != (SLOT,) for c in clauses]
+        self._members = [np.flatnonzero(np.equal(syntax.classes, c)).tolist() for c in range(words)]
+        self._seen = Counter(c for t, clauses in syntax.cuts if t != (SLOT,) for c in clauses)
+        joined = [syntax.pattern(clause) for clause in self._seen.elements()]
         alone = [syntax.pattern(clauses[0]) for t, clauses in syntax.cuts if t == (SLOT,)]
         # What can be joined can stand alone, though not always the other way round.
         self._alone = Patterns([*alone, *dict.fromkeys(joined)], words)
         self._joined = Patterns(joined, words) if joined else self._alone
-        self._members = [np.flatnonzero(np.equal(syntax.classes, name)) for name in range(words)]
+        self.edits = lru_cache(maxsize=1024)(self._edits)
 
-    def invent(self, random: Random) -> list[Sentence]:
-        """Different sentences, the training ones among them."""
-        sentences = [*self._syntax.sentences, *self._clauses(self._alone, _MAX_CLAUSES, random)]
-        templates = {t: n for t, n in self._syntax.templates.items() if t != (SLOT,)}
-        if templates:
-            clauses, chances = self._joinable(random)
-            for template, uses in templates.items():
-                count = _COMPOUNDS * uses // sum(templates.values())
-                for row in random.choice(len(clauses), (count, len(template)), p=chances).tolist():
-                    parts = zip(template, row, strict=True)
-                    sentences.append(sum((clauses[p] if w == SLOT else (w,) for w, p in parts), ()))
-        return list(dict.fromkeys(sentences))
+    @cached_property
+    def joinable(self) -> Counter[Sentence]:
+        """The clauses that were seen joined, and the gaps among them, with weights up to 1.
 
-    def edits(self, sentence: Sentence) -> list[Sentence]:
-        """The likely sentences that differ by one word: changed, added or dropped."""
-        return [edit for edit in dict.fromkeys(self._edits(sentence)) if self.admits(edit)]
+        A gap weighs more, the more of its variants in one word were seen.
+        """
+        weights = Counter(dict.fromkeys(self._seen, 1.0))
+        gaps = Counter(
+            (*clause[:place], other, *clause[place + 1 :])
+            for clause, _ in self._seen.most_common(_MAX_CLAUSES // 20)
+            for place, word in enumerate(clause)
+            for other in self._members[self._syntax.classes[word]]
+        )
+        for gap, seen in gaps.items():
+            if gap not in weights:
+                variants = sum(len(self._members[name]) - 1 for name in self._syntax.pattern(gap))
+                weights[gap] = (seen / variants) ** 2
+        return weights
+
+    def invent(self, random: Random) -> Counter[Sentence]:
+        """Random sentences with how often each was drawn. The training ones are among them."""
+        drawn = Counter(self._syntax.sentences)
+        clauses, chances = self._joinable_chances(random)
+        for template, uses in self._syntax.templates.items():
+            count = _DRAWS * max(uses, 1) // len(self._syntax.sentences)
+            if template == (SLOT,):
+                drawn += self._clauses(self._alone, count, random)
+                continue
+            rows = random.choice(len(clauses), (count, template.count(SLOT)), p=chances)
+            for row, times in Counter(map(tuple, rows.tolist())).items():
+                drawn[fill(template, [clauses[index] for index in row])] += times
+        return drawn
 
     def admits(self, sentence: Sentence) -> bool:
         """Whether the sentence looks well formed."""
@@ -57,33 +72,40 @@ class Inventor:
             patterns.admits(self._syntax.pattern(clause), 2) for clause in clauses
         )
 
-    def _edits(self, sentence: Sentence) -> Iterator[Sentence]:
+    def _edits(self, sentence: Sentence) -> list[Sentence]:
+        """The well-formed sentences that differ by one word: changed, added or dropped."""
+        edits = []
         for place in range(len(sentence) + 1):
             before, after = sentence[:place], sentence[place:]
-            yield before + after[1:]
-            for word in range(UNSEEN + 1, len(self._members)):
-                yield (*before, word, *after[1:])
-                yield (*before, word, *after)
+            edits.append(before + after[1:])
+            # Words of one class fit the same gaps, so the first of each speaks for all.
+            for first, *others in filter(None, self._members[UNSEEN + 1 :]):
+                for rest in (after[1:], after):
+                    if self.admits((*before, first, *rest)):
+                        edits += [(*before, word, *rest) for word in (first, *others)]
+        return [edit for edit in dict.fromkeys(edits) if edit != sentence and self.admits(edit)]
 
-    def _joinable(self, random: Random) -> tuple[list[Sentence], NDArray[np.float64]]:
-        """Clauses to join, and their chances. New ones get the share of those seen only once."""
-        seen = Counter(c for t, clauses in self._syntax.cuts if t != (SLOT,) for c in clauses)
-        new = [c for c in self._clauses(self._joined, _MAX_CLAUSES // 4, random) if c not in seen]
-        # A phrase may be missing by design, however often the others recur.
-        novelty = max(_MIN_NOVELTY, sum(count == 1 for count in seen.values()) / seen.total())
-        weight = min(1.0, novelty * len(seen) / max(len(new), 1) / (1.01 - novelty))
-        weights = np.array([1.0] * len(seen) + [weight] * len(new))
-        return [*seen, *new], weights / weights.sum()
+    def _joinable_chances(self, random: Random) -> tuple[list[Sentence], list[float]]:
+        """`joinable`, mixed with fresh clauses as far as those seen were seen only once."""
+        novelty = sum(count == 1 for count in self._seen.values()) / max(self._seen.total(), 1)
+        fresh = self._clauses(self._joined, int(novelty * _MAX_CLAUSES), random)
+        chances: dict[Sentence, float] = {}
+        for weights, share in ((self.joinable, 1 - novelty), (fresh, novelty)):
+            scale = share / max(weights.total(), 1)
+            for clause, weight in weights.items():
+                chances[clause] = chances.get(clause, 0) + weight * scale
+        total = sum(chances.values())
+        return list(chances), [chance / total for chance in chances.values()]
 
-    def _clauses(self, patterns: Patterns, most: int, random: Random) -> list[Sentence]:
-        """Up to `most` different clauses, likelier ones more surely."""
-        weights = patterns.weights(random)
+    def _clauses(self, patterns: Patterns, draws: int, random: Random) -> Counter[Sentence]:
+        """About this many random clauses. If they are too varied, the likelier ones are kept."""
+        weights = patterns.weights(random) if draws else {}
         total = sum(weights.values())
         drawn: Counter[Sentence] = Counter()
         for pattern, weight in weights.items():
-            count = max(1, round(_DRAWS * weight / total))
+            count = max(1, round(draws * weight / total))
             columns = [random.choice(self._members[name], count).tolist() for name in pattern]
             drawn.update(zip(*columns, strict=True))
         clauses, counts = list(drawn), np.array(list(drawn.values()))
-        order = np.argsort(random.exponential(size=len(counts)) / counts, kind="stable")
-        return [clauses[index] for index in order[:most]]
+        kept = np.argsort(random.exponential(size=len(counts)) / counts)[:_MAX_CLAUSES]
+        return Counter({clauses[index]: drawn[clauses[index]] for index in kept})

@@ -1,10 +1,25 @@
-"""Muon, the optimiser that the small networks' matrices learn fastest with."""
+"""The optimisers: Muon for matrices, with which small networks learn fastest, and Adam."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import torch
 from torch import Tensor
+
+from .lessons import Lesson
+
+
+def make_optimisers(lesson: Lesson) -> list[torch.optim.Optimizer]:
+    schedule = lesson.schedule
+    trained = [parameter for parameter in lesson.parameters() if parameter.requires_grad]
+    if schedule.plain:
+        return [torch.optim.Adam(trained, schedule.rate)]
+    matrices = [p for p in trained if p.ndim == 2 and min(p.shape) > 1]
+    others = [p for p in trained if p.ndim != 2 or min(p.shape) == 1]
+    return [
+        Muon(matrices, schedule.rate, schedule.decay),
+        torch.optim.AdamW(others, schedule.rate, (0.9, 0.98), weight_decay=0, fused=True),
+    ]
 
 
 class Muon(torch.optim.Optimizer):

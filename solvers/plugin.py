@@ -37,4 +37,16 @@ def elframe_solvers() -> list[SolverSpec]:
             takes_interpreter=True,
             needs_rules=True,
         ),
+        SolverSpec(
+            "emp-r",
+            "Radical empiricist: tags straight from the board, and ignores explanations",
+            "elframe_solvers.empiricists:RadicalEmpiricist",
+            options=Options,
+        ),
+        SolverSpec(
+            "emp-c",
+            "Conscious empiricist: tags straight from the board, and also guesses a rule",
+            "elframe_solvers.empiricists:ConsciousEmpiricist",
+            options=Options,
+        ),
     ]

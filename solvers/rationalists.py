@@ -103,4 +103,5 @@ class Exhaustive(Rationalist):
         return Investigator(generator, interpreter, [len(generator.rules)], len(generator.rules))
 
     def _cost(self, inquiry: Inquiry) -> dict[str, int]:
-        return {**inquiry.cost, "skipped": len(self.setup.rules or ()) - len(inquiry.tried)}
+        cost = {name: count for name, count in inquiry.cost.items() if name != "generator"}
+        return cost | {"skipped": len(self.setup.rules or ()) - len(inquiry.tried)}

@@ -24,6 +24,9 @@ class Parsed(NamedTuple):
     templates: Tensor
     """`[sentences]`, with -1 for a template that training never showed."""
 
+    def at(self, rows: Tensor) -> "Parsed":
+        return Parsed(self.spellings, self.slots[rows], self.templates[rows])
+
 
 class Reader(nn.Module):
     def __init__(self, syntax: Syntax, evaluator: Evaluator) -> None:

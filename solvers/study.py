@@ -1,6 +1,8 @@
 """The training set as every network of a solver sees it."""
 
+from contextlib import AbstractContextManager
 from functools import cached_property
+from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -33,6 +35,19 @@ class Study:
     def tags(self) -> Tensor:
         return torch.tensor(self.training.observations.tags, device=self.device)
 
+    def bench(self, name: str) -> AbstractContextManager[Path]:
+        """The cache folder of something that is learned from this study."""
+        setup = self.setup
+        key = self.training.fingerprint, setup.seed, setup.preset, setup.options.effort
+        return setup.workshop.bench(name, *key, self.device.type, torch.__version__)
+
+    def draw_rules(self, count: int, held_out: bool = False) -> Tensor:
+        """Random training rules. The paper's schedule holds some out, to know when to stop."""
+        rules = len(self.syntax.sentences)
+        taught = rules - rules // 20 if self.paper else rules
+        low, high = (min(taught, rules - 1), rules) if held_out else (0, taught)
+        return torch.randint(low, high, (count,), device=self.device)
+
     def draw(self, rules: Tensor, count: int, evenness: float | Tensor = 0.0) -> Tensor:
         """`[rules, count]`: random observations of each rule.
 
@@ -60,8 +75,10 @@ def choose_device(name: str) -> torch.device:
     if name == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     try:
-        return torch.zeros(1, device=name).add(1).cpu().new_empty(0, device=name).device
+        probe = torch.zeros(1, device=name)
+        probe.tolist()
     except (RuntimeError, AssertionError, ImportError):
         raise ElframeError(
             f"PyTorch cannot use the device {name!r} here. Try auto, cpu, or cuda with a GPU."
         ) from None
+    return probe.device

@@ -20,6 +20,8 @@ class Syntax:
     def __init__(self, explanations: Sequence[str], analysed: bool = True) -> None:
         self.vocabulary = Vocabulary(explanations)
         self.sentences = [self.vocabulary.encode(text) for text in explanations]
+        self.longest = max(map(len, self.sentences)) + 2
+        """The most words that a conjecture may have."""
         words = len(self.vocabulary)
         if analysed:
             self.cutter = find_cutter(self.sentences, words)

@@ -1,0 +1,96 @@
+"""The paper's baselines: the radical empiricist, and the conscious one that also names a rule."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from elframe import Answer, Game, Setup, Solver, TrainingSet
+
+from . import paper
+from .boards import draw_boards, stack_boards
+from .lessons import Lesson, Part, Schedule
+from .shorthand import Shorthand
+from .study import Study
+from .tagger import Tagger, WeighingTagger
+from .training import forecast, train
+
+_QUERIES = 2048  # Tagged at a time.
+
+
+class Recipe(NamedTuple):
+    schedule: Schedule
+    boards: int
+    queries: int
+    rule_weight: float
+    """What the loss on a word of the rule counts, beside that on a tag."""
+
+
+FAST = Recipe(Schedule(steps=1800, rate=0.005, decay=0.05), boards=24, queries=32, rule_weight=0.1)
+
+
+class Predicting(Lesson):
+    """Tagging a rule's other observations from a board of some."""
+
+    def __init__(self, study: Study, recipe: Recipe, tagger: Tagger) -> None:
+        super().__init__()
+        self.tagger, self.schedule = tagger, recipe.schedule
+        self._study, self._recipe = study, recipe
+        self._sentences = Shorthand(study.syntax).encode(study.syntax.sentences).to(study.device)
+
+    def loss(self, heat: float) -> Tensor:
+        study, recipe = self._study, self._recipe
+        rules = study.draw_rules(recipe.boards, held_out=not self.training)
+        rows = study.draw(rules, recipe.queries)
+        logits, memory = self.tagger(draw_boards(study, rules), study.things.at(rows))
+        loss = F.binary_cross_entropy_with_logits(logits, study.tags[rows].float())
+        if self.tagger.decoder is None:
+            return loss
+        sentences = self._sentences[rules]
+        words = sentences.count_nonzero() / len(rules) + 1
+        return loss + recipe.rule_weight * self.tagger.decoder.loss(memory, sentences) / words
+
+
+def empiricist_part(study: Study, conscious: bool) -> Part[Tagger]:
+    name = f"{'conscious' if conscious else 'radical'} empiricist"
+    network = paper.TransformerTagger if study.paper else WeighingTagger
+    recipe = Recipe(paper.SCHEDULE, paper.BATCH, 1, paper.RULE_WEIGHT) if study.paper else FAST
+    return Part(name, partial(network, study, conscious), partial(Predicting, study, recipe))
+
+
+class RadicalEmpiricist(Solver):
+    """Ignores the explanations altogether."""
+
+    conscious = False
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+
+    def fit(self, training: TrainingSet) -> None:
+        self._study = Study(training, self._setup)
+        part = empiricist_part(self._study, self.conscious)
+        if self._study.paper:
+            forecast(self._study, part)
+        self._tagger = train(self._study, part)
+
+    def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
+        for game in games:
+            board, queries = stack_boards(self._study, [game.board]), self._study.encode(game.queries)
+            starts = range(0, len(game.queries), _QUERIES)
+            parts = [queries.at(slice(start, start + _QUERIES)).at(None) for start in starts]
+            logits, memories = zip(*(self._tagger(board, part) for part in parts), strict=True)
+            tags = (torch.cat(logits, dim=1)[0] > 0).cpu().numpy()
+            cost, explanation = {"tagger": len(tags)}, None
+            if self._tagger.decoder is not None:
+                [[words]] = self._tagger.decoder.search(memories[0], 1)
+                cost["generator"], explanation = 1, self._study.syntax.vocabulary.decode(words)
+            yield Answer(tags, explanation, cost=cost)
+
+
+class ConsciousEmpiricist(RadicalEmpiricist):
+    """Treats the explanations as one more thing to predict."""
+
+    conscious = True
