@@ -73,7 +73,10 @@ def find_cutter(sentences: Sequence[Sentence], words: int) -> Cutter:
         if len(users) >= _MIN_USES:
             together[tuple(users)].append(word)
     connectives = [
-        word for users, group in together.items() if _joins(group, users, balances) for word in group
+        word
+        for users, group in together.items()
+        if _joins(group, users, balances)
+        for word in group
     ]
     cutter = Cutter(connectives, sentences, balances)
     if all(1 <= len(cutter.cut(sentence)[1]) <= MAX_CLAUSES for sentence in sentences):
@@ -92,8 +95,9 @@ def _joins(words: Collection[int], sentences: Sequence[Sentence], balances: Bala
     if not balances.hold(()):
         return True
     # Where even nothing is balanced, that proves little: the same clauses must also change sides.
+    # Two words that come together are then more likely brackets.
     cuts = [cutter.cut(sentence)[1] for sentence in sentences]
     firsts = Counter(clauses[0] for clauses in cuts if len(clauses) > 1)
     lasts = Counter(clauses[-1] for clauses in cuts if len(clauses) > 1)
     shared = sum(firsts[clause] + lasts[clause] for clause in firsts.keys() & lasts.keys())
-    return shared >= _MIN_OVERLAP * 2 * len(cuts)
+    return len(words) == 1 and shared >= _MIN_OVERLAP * 2 * len(cuts)

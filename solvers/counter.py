@@ -16,7 +16,6 @@ WORD, ROLES, HEADS, FIXED = 32, 4, 2, 4
 PREDICATES = ROLES * HEADS + FIXED
 UNITS, TOTALS, STEPS = 16, 8, 24
 NOISE = 0.3
-SCALE = 0.25
 _FEW_SYMBOLS = 32
 
 
@@ -78,33 +77,38 @@ class Counter(Evaluator):
             # Through noise, a word can carry its meaning but not the identity of its sentence.
             roles = roles + NOISE * self.noise * torch.randn_like(roles)
         picked = (roles @ self.tokens).view(count, ROLES * HEADS, -1)
-        parts = self.settings(SCALE * roles.flatten(1)).split(self._sizes, dim=1)
-        own = {n: p.view(count, *shape) for (n, shape), p in zip(self._shapes.items(), parts)}  # noqa: B905
-        scale = 3 * (1 + own["sign"])
+        parts = self.settings(roles.flatten(1) / 4).split(self._sizes, dim=1)
+        shaped = zip(self._shapes.items(), parts, strict=True)
+        own = {name: part.view(count, *shape) for (name, shape), part in shaped}
+        scale, summing = 3 * (1 + own["sign"]), self.summing + own["summing"]
+        counting = summing[..., :UNITS]
+        weights = summing[..., UNITS:, None] * own["places"][:, None]  # [C, totals, predicates, P]
+        # Totals start near zero, where the steps are steep: half the places count at first.
+        middle = (weights.sum(dim=(2, 3)) + self._alphabet.places * counting.sum(dim=2)) / 2
         return (
             F.pad(picked, (0, 0, 0, FIXED)) + self.leanings,
             self.mixing * (1 + own["inputs"]) * (1 + own["units"]),
             own["bias"],
-            own["places"],
-            self.summing + own["summing"],
-            own["shift"],
+            weights,
+            counting,
+            own["shift"] - middle[..., None],
             (self.heights + own["heights"]) * scale,
             own["base"] * scale,
         )
 
     def forward(self, programs: Programs, things: Things) -> Tensor:
-        predicates, mixing, bias, weights, summing, shift, heights, base = programs
+        predicates, mixing, bias, weights, counting, shift, heights, base = programs
         count, (_, elements, places) = len(predicates), things.codes.shape
         ordered, device = self._alphabet.ordered, predicates.device
         codes = things.codes.transpose(1, 2).long()[:, None]  # [owners, 1, places, n]
         table = (predicates @ things.symbols[1:].T).sigmoid()  # [C, predicates, symbols]
         weights = weights[..., positions(places, self._alphabet.places, ordered, device)]
-        weights = summing[..., UNITS:, None] * weights[:, None]  # [C, totals, predicates, places]
-        shift = shift - (weights.sum(dim=(2, 3)) + places * summing[..., :UNITS].sum(2))[..., None] / 2
 
         if table.shape[2] <= _FEW_SYMBOLS:
             # With the table folded into the weights, clauses can share the work on the elements.
-            channels = (codes == torch.arange(1, table.shape[2] + 1, device=device)[:, None, None]).float()
+            channels = (
+                codes == torch.arange(1, table.shape[2] + 1, device=device)[:, None, None]
+            ).float()
             mixing = torch.einsum("cupr,cps->cusr", mixing.view(count, UNITS, -1, RELATIONS), table)
             weights = torch.einsum("ctpx,cps->ctsx", weights, table)
         else:
@@ -112,13 +116,15 @@ class Counter(Evaluator):
             channels = F.pad(table, (1, 0)).gather(2, index).view(count, -1, places, elements)
         rows = channels.flatten(0, 1)
         around = torch.bmm(relations(places, ordered, device).expand(len(rows), -1, -1), rows)
-        units = _apply(mixing, around.view(len(channels), -1, places * elements)).add_(bias).sigmoid_()
+        units = (
+            _apply(mixing, around.view(len(channels), -1, places * elements)).add_(bias).sigmoid_()
+        )
         units = units.view(count, UNITS, places, elements)
         if not codes.all():
             units = units * (codes > 0)
 
         totals = _apply(weights, channels.flatten(1, 2)) + shift
-        totals = totals.baddbmm_(summing[..., :UNITS], units.sum(dim=2))
+        totals = totals.baddbmm_(counting, units.sum(dim=2))
         steps = torch.baddbmm(self.offsets, self.slopes.expand(count, -1, -1), totals).tanh_()
         return torch.baddbmm(base, heights, steps)[:, 0]
 

@@ -16,7 +16,9 @@ from .study import Study
 from .training import seeded
 from .vocabulary import Things
 
+_DRAWS = 200_000
 _WORK = 90_000_000  # Clauses × elements × places that the interpreter tags in all.
+_TAGS = 160_000_000
 _MIN_POOL, _MAX_POOL = 512, 4096
 _SHARED = 384
 _EXAMPLES = 4
@@ -26,10 +28,11 @@ class Dreams:
     """One sentence for each meaning that was made up, tagged on a pool of training elements."""
 
     def __init__(self, study: Study, inventor: Inventor, interpreter: LearnedInterpreter) -> None:
-        drawn = inventor.invent(stream(study.setup.seed, "dreams"))
+        effort = min(1, study.setup.options.effort)
+        drawn = inventor.invent(int(_DRAWS * effort), stream(study.setup.seed, "dreams"))
         cuts = {sentence: study.syntax.cutter.cut(sentence)[1] for sentence in drawn}
         clauses = {clause for parts in cuts.values() for clause in parts}
-        size = _WORK * min(1, study.setup.options.effort) / (len(clauses) * study.alphabet.places)
+        size = effort * min(_WORK / (len(clauses) * study.alphabet.places), _TAGS / len(drawn))
         self.pool = _draw_pool(study, int(min(max(size, _MIN_POOL), _MAX_POOL)))
 
         # With one wording to a meaning, the generator wastes no conjecture on saying it again.

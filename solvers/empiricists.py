@@ -9,6 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from elframe import Answer, Game, Setup, Solver, TrainingSet
+from elframe.arrays import Bools
 
 from . import paper
 from .boards import draw_boards, stack_boards
@@ -17,8 +18,9 @@ from .shorthand import Shorthand
 from .study import Study
 from .tagger import Tagger, WeighingTagger
 from .training import forecast, train
+from .vocabulary import Things
 
-_QUERIES = 2048  # Tagged at a time.
+_GAMES, _QUERIES = 32, 2048  # Answered, and tagged, at a time.
 
 
 class Recipe(NamedTuple):
@@ -29,7 +31,7 @@ class Recipe(NamedTuple):
     """What the loss on a word of the rule counts, beside that on a tag."""
 
 
-FAST = Recipe(Schedule(steps=1800, rate=0.005, decay=0.05), boards=24, queries=32, rule_weight=0.1)
+FAST = Recipe(Schedule(steps=1200, rate=0.005, decay=0.05), boards=24, queries=32, rule_weight=0.1)
 
 
 class Predicting(Lesson):
@@ -77,17 +79,24 @@ class RadicalEmpiricist(Solver):
         self._tagger = train(self._study, part)
 
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
-        for game in games:
-            board, queries = stack_boards(self._study, [game.board]), self._study.encode(game.queries)
-            starts = range(0, len(game.queries), _QUERIES)
-            parts = [queries.at(slice(start, start + _QUERIES)).at(None) for start in starts]
-            logits, memories = zip(*(self._tagger(board, part) for part in parts), strict=True)
-            tags = (torch.cat(logits, dim=1)[0] > 0).cpu().numpy()
-            cost, explanation = {"tagger": len(tags)}, None
-            if self._tagger.decoder is not None:
-                [[words]] = self._tagger.decoder.search(memories[0], 1)
-                cost["generator"], explanation = 1, self._study.syntax.vocabulary.decode(words)
-            yield Answer(tags, explanation, cost=cost)
+        for start in range(0, len(games), _GAMES):
+            batch = games[start : start + _GAMES]
+            for game, rule in zip(batch, self._guess_rules(batch), strict=True):
+                cost = {"tagger": len(game.queries)} | ({"generator": 1} if rule else {})
+                yield Answer(self._tag(game), rule, cost=cost)
+
+    def _tag(self, game: Game) -> Bools:
+        board, queries = stack_boards(self._study, [game.board]), self._study.encode(game.queries)
+        parts = [Things(codes[None], queries.symbols) for codes in queries.codes.split(_QUERIES)]
+        logits = torch.cat([self._tagger(board, part)[0][0] for part in parts])
+        return (logits > 0).cpu().numpy()
+
+    def _guess_rules(self, games: Sequence[Game]) -> Sequence[str | None]:
+        if self._tagger.decoder is None:
+            return [None] * len(games)
+        memory = self._tagger.encoder(stack_boards(self._study, [game.board for game in games]))
+        beams = self._tagger.decoder.search(memory, 1)
+        return [self._study.syntax.vocabulary.decode(words) for [words] in beams]
 
 
 class ConsciousEmpiricist(RadicalEmpiricist):

@@ -32,4 +32,6 @@ class Features(nn.Module):
         counted = (self.anywhere(around).relu() * (codes > 0)[..., None]).sum(dim=0)
         table = self.anchored.view(known, SYMBOL, HIDDEN)[positions(places, known, ordered, device)]
         anchored = (symbols.transpose(0, 1).flatten(1) @ table.flatten(0, 1)).relu()
-        return torch.sigmoid(self.properties(torch.cat([counted, anchored], 1))).view(*batch, -1)
+        return torch.sigmoid(self.properties(torch.cat([counted, anchored], 1))).view(
+            *batch, FEATURES
+        )

@@ -60,7 +60,7 @@ class Investigator:
     """The most conjectures that meet one board."""
 
     def investigate(self, boards: Sequence[Observations], thorough: bool = False) -> list[Inquiry]:
-        """A `thorough` search spends the whole budget, to find the rivals of a fitting conjecture."""
+        """A `thorough` search spends the whole budget, to find a fitting conjecture's rivals."""
         inquiries = [Inquiry(board) for board in boards]
         for count in self.stages[-1:] if thorough else self.stages:
             if unsolved := [inquiry for inquiry in inquiries if not inquiry.solved]:

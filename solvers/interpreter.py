@@ -1,6 +1,6 @@
 """The learned interpreter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -44,19 +44,25 @@ class LearnedInterpreter(Interpreter):
 
     def chances(self, sentences: Sequence[Sentence], things: Things) -> Iterator[Tensor]:
         """`probabilities` in the networks' own terms, a few sentences at a time."""
-        return self._run(*self._read(sentences), things)
+        parsed = self._reader.parse(sentences)
+        return self._run(parsed, self._read(parsed), things)
 
     def _prepare(self, explanations: Sequence[str]) -> tuple[Parsed, list[Programs]]:
-        return self._read([self._study.syntax.vocabulary.encode(text) for text in explanations])
+        parsed = self._reader.parse(list(map(self._study.syntax.vocabulary.encode, explanations)))
+        return parsed, list(self._read(parsed))
 
-    def _read(self, sentences: Sequence[Sentence]) -> tuple[Parsed, list[Programs]]:
-        parsed = self._reader.parse(sentences)
-        return parsed, [self._reader.evaluator.read(s) for s in parsed.spellings.split(_CLAUSES)]
+    def _read(self, parsed: Parsed) -> Iterator[Programs]:
+        return map(self._reader.evaluator.read, parsed.spellings.split(_CLAUSES))
 
-    def _run(self, parsed: Parsed, programs: list[Programs], things: Things) -> Iterator[Tensor]:
+    def _run(
+        self, parsed: Parsed, programs: Iterable[Programs], things: Things
+    ) -> Iterator[Tensor]:
+        # Half precision is plenty for a logit, and dreams have tens of millions of them.
         clauses = torch.cat([self._evaluate(group, things).half() for group in programs])
         rows = max(1, _TAGS // len(things.codes))
-        for slots, templates in zip(parsed.slots.split(rows), parsed.templates.split(rows), strict=True):
+        for slots, templates in zip(
+            parsed.slots.split(rows), parsed.templates.split(rows), strict=True
+        ):
             chances = clauses[slots].float().sigmoid_().masked_fill_(slots[..., None] < 0, 0.5)
             yield self._reader.combine(templates, chances)
 
@@ -69,7 +75,9 @@ class LearnedInterpreter(Interpreter):
             some = things.at(slice(left, left + columns)).at(None)
             for top in range(0, count, rows):
                 group = [program[top : top + rows] for program in programs]
-                logits[top : top + rows, left : left + columns] = self._reader.evaluator(group, some)
+                logits[top : top + rows, left : left + columns] = self._reader.evaluator(
+                    group, some
+                )
         return logits
 
 

@@ -12,8 +12,8 @@ from .patterns import Patterns
 from .syntax import Syntax
 from .vocabulary import UNSEEN
 
-_DRAWS = 200_000
-_MAX_CLAUSES = 20_000
+_MAX_CLAUSES = 60_000
+_MAX_JOINED = 1000  # Seen clauses around which gaps are looked for.
 
 
 class Inventor:
@@ -32,15 +32,15 @@ class Inventor:
         self.edits = lru_cache(maxsize=1024)(self._edits)
 
     @cached_property
-    def joinable(self) -> Counter[Sentence]:
-        """The clauses that were seen joined, and the gaps among them, with weights up to 1.
+    def joinable(self) -> dict[Sentence, float]:
+        """The clauses that were seen joined, then the gaps among them, heaviest first.
 
-        A gap weighs more, the more of its variants in one word were seen.
+        A seen clause weighs 1. A gap weighs more, the more of its one-word variants were seen.
         """
-        weights = Counter(dict.fromkeys(self._seen, 1.0))
+        weights = {clause: 1.0 for clause, _ in self._seen.most_common()}
         gaps = Counter(
             (*clause[:place], other, *clause[place + 1 :])
-            for clause, _ in self._seen.most_common(_MAX_CLAUSES // 20)
+            for clause, _ in self._seen.most_common(_MAX_JOINED)
             for place, word in enumerate(clause)
             for other in self._members[self._syntax.classes[word]]
         )
@@ -48,14 +48,14 @@ class Inventor:
             if gap not in weights:
                 variants = sum(len(self._members[name]) - 1 for name in self._syntax.pattern(gap))
                 weights[gap] = (seen / variants) ** 2
-        return weights
+        return dict(sorted(weights.items(), key=lambda pair: -pair[1]))
 
-    def invent(self, random: Random) -> Counter[Sentence]:
+    def invent(self, draws: int, random: Random) -> Counter[Sentence]:
         """Random sentences with how often each was drawn. The training ones are among them."""
         drawn = Counter(self._syntax.sentences)
-        clauses, chances = self._joinable_chances(random)
+        clauses, chances = self._joinable_chances(draws // 10, random)
         for template, uses in self._syntax.templates.items():
-            count = _DRAWS * max(uses, 1) // len(self._syntax.sentences)
+            count = draws * max(uses, 1) // len(self._syntax.sentences)
             if template == (SLOT,):
                 drawn += self._clauses(self._alone, count, random)
                 continue
@@ -85,13 +85,13 @@ class Inventor:
                         edits += [(*before, word, *rest) for word in (first, *others)]
         return [edit for edit in dict.fromkeys(edits) if edit != sentence and self.admits(edit)]
 
-    def _joinable_chances(self, random: Random) -> tuple[list[Sentence], list[float]]:
+    def _joinable_chances(self, draws: int, random: Random) -> tuple[list[Sentence], list[float]]:
         """`joinable`, mixed with fresh clauses as far as those seen were seen only once."""
         novelty = sum(count == 1 for count in self._seen.values()) / max(self._seen.total(), 1)
-        fresh = self._clauses(self._joined, int(novelty * _MAX_CLAUSES), random)
+        fresh = self._clauses(self._joined, int(novelty * draws), random)
         chances: dict[Sentence, float] = {}
         for weights, share in ((self.joinable, 1 - novelty), (fresh, novelty)):
-            scale = share / max(weights.total(), 1)
+            scale = share / max(sum(weights.values()), 1)
             for clause, weight in weights.items():
                 chances[clause] = chances.get(clause, 0) + weight * scale
         total = sum(chances.values())

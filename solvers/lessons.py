@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Generic, TypeVar
 
 from attrs import frozen
@@ -19,7 +20,7 @@ class Schedule:
     rate: float
     decay: float = 0.0
     rounds: int = 12
-    gain: float = 0.0
+    gain: float = -inf
     """The share by which the loss must fall within the last three rounds for training to go on."""
     enough: float = 0.0
     """A loss below which the lesson is learned."""

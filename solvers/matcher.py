@@ -26,7 +26,9 @@ class Matcher(Evaluator):
         self.ends = nn.Linear(2 * CONTEXT, 2 * PAIR)
         self.distances = nn.Parameter(0.3 * torch.randn(2 * REACH + 1, PAIR))
         self.between = nn.Parameter(0.1 * torch.randn(words, PAIR))
-        self.follows = nn.Sequential(nn.GELU(), nn.Linear(PAIR, PAIR), nn.GELU(), nn.Linear(PAIR, 1))
+        self.follows = nn.Sequential(
+            nn.GELU(), nn.Linear(PAIR, PAIR), nn.GELU(), nn.Linear(PAIR, 1)
+        )
         self.accepts = nn.Parameter(torch.zeros(words, len(alphabet)))
         self.calibration = nn.Parameter(torch.ones(2))
 
@@ -41,7 +43,9 @@ class Matcher(Evaluator):
 
         sources, targets = self.ends(torch.cat([before, after], dim=2)).chunk(2, dim=2)
         passed = F.embedding(states, self.between).cumsum(dim=1)
-        distances = F.embedding((index[:, None] - index).clamp(-REACH, REACH) + REACH, self.distances)
+        distances = F.embedding(
+            (index[:, None] - index).clamp(-REACH, REACH) + REACH, self.distances
+        )
         pairs = (targets + passed)[:, :, None] + (sources - passed)[:, None] + distances
         moves = (3 * self.follows(pairs)[..., 0]).sigmoid()  # [C, to, from]
         finish = moves.take_along_dim(last[..., None], dim=1)
@@ -56,5 +60,5 @@ class Matcher(Evaluator):
         for codes in things.codes.long()[:, None].unbind(dim=3):
             accepted = table.gather(2, codes.expand(count, states, -1))
             active = torch.where(codes > 0, (moves @ active * accepted).tanh(), active)
-        slope, offset = self.calibration
+        slope, offset = self.calibration.unbind()
         return ((finish @ active)[:, 0] + 1e-30).log() * slope + 3 * offset

@@ -20,7 +20,7 @@ LAYERS, HEADS, DROPOUT = 4, 8, 0.1
 WIDTH, INTERPRETER_WIDTH = 256, 128
 BATCH, RULE_WEIGHT = 512, 100
 # Each row of the paper's table 2 comes to this many steps: 20 epochs of 1438 × 1000 samples.
-SCHEDULE = Schedule(steps=20 * 1438 * 1000 // BATCH, rate=3e-4, rounds=20, plain=True)
+SCHEDULE = Schedule(steps=20 * 1438 * 1000 // BATCH, rate=3e-4, rounds=20, gain=0, plain=True)
 
 
 def _encoder(width: int) -> nn.Module:
@@ -110,7 +110,9 @@ class RuleDecoder(Decoder):
     def forward(self, memory: Tensor, owners: Tensor, words: Tensor, wanted: Tensor) -> Tensor:
         later = wanted.new_ones(words.shape[1], words.shape[1]).triu(1)
         sequence = _with_sinusoids(self.words(words))
-        return self.choice.forward(_recall(self.layers, sequence, memory[owners], tgt_mask=later)[wanted])
+        return self.choice.forward(
+            _recall(self.layers, sequence, memory[owners], tgt_mask=later)[wanted]
+        )
 
 
 class TransformerTagger(Tagger):

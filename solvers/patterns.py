@@ -47,7 +47,7 @@ class Patterns:
         return {**self._seen, **{child: min(1, count * share) for child, count in new.items()}}
 
     def _admits(self, pattern: Sentence, run: int) -> bool:
-        """Whether the pattern breaks no law of those seen, and has only seen runs of this length."""
+        """Whether the pattern breaks no law of those seen, and has no new run of this length."""
         return (
             len(pattern) <= self._longest
             and self._runs.issuperset(_runs(pattern, run))

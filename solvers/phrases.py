@@ -12,7 +12,7 @@ MAX_PHRASES = 16
 class Phrasing:
     """A phrase ends at a pivot, and pivots are chosen so that no phrase has a word class twice.
 
-    In `red block touching blue block`, the relation is the pivot. Sentences here are patterns:
+    In `old dog chases young dog`, the verb is the pivot. Sentences here are patterns:
     they have word classes in place of words.
     """
 
@@ -28,7 +28,9 @@ class Phrasing:
             }
             self._pivots.add(max(gains, key=gains.__getitem__))
         phrases = Counter(path for pattern in patterns for path in _paths(pattern, self._pivots))
-        self._ids = {path: index for index, (path, _) in enumerate(phrases.most_common(MAX_PHRASES))}
+        self._ids = {
+            path: index for index, (path, _) in enumerate(phrases.most_common(MAX_PHRASES))
+        }
 
     def __len__(self) -> int:
         return len(self._ids)

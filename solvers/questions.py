@@ -21,7 +21,7 @@ def choose_question(
     for voters, choices, enough in (
         (panel, candidates[:_SHORTLIST], _EVEN_ENOUGH),
         (panel, candidates, 0),
-        (survivors[:: len(survivors) // (8 * _PANEL) + 1], candidates, 0),
+        (survivors, candidates, 0),
     ):
         # Explanations that agree everywhere are one meaning, and get one vote.
         votes = interpreter.probabilities(voters, choices) > 0.5

@@ -48,7 +48,11 @@ class Reader(nn.Module):
             found = [rows.setdefault(clause, len(rows)) for clause in clauses[: self._slots]]
             slots.append(found + [-1] * (self._slots - len(found)))
             templates.append(self._templates.get(template, -1))
-        tensors = self.evaluator.spell(list(rows) or [()]), torch.tensor(slots), torch.tensor(templates)
+        tensors = (
+            self.evaluator.spell(list(rows) or [()]),
+            torch.tensor(slots),
+            torch.tensor(templates),
+        )
         return Parsed(*(tensor.to(self.tables.device) for tensor in tensors))
 
     def forward(self, parsed: Parsed, things: Things) -> Tensor:

@@ -16,13 +16,17 @@ from .study import Study
 from .training import seeded, train
 
 EVALUATORS = {"counter": Counter, "matcher": Matcher}
-TRIAL = Schedule(steps=120, rate=0.01, decay=0.05, rounds=2)
+TRIALS = {
+    "trial": Schedule(steps=100, rate=0.01, decay=0.05, rounds=1),
+    "longer trial": Schedule(steps=300, rate=0.007, decay=0.05, rounds=1),
+}
+_CLEAR_LEAD = 1.5
+# The loss is that of the hardest observations, and can lie flat while the others are being learned.
 SCHEDULES = {
-    "counter": Schedule(steps=3000, rate=0.01, decay=0.05, gain=0.02, enough=0.02),
-    "matcher": Schedule(steps=2100, rate=0.005, decay=0.05, gain=0.02, enough=0.02),
+    "counter": Schedule(steps=3000, rate=0.01, decay=0.05, enough=0.03),
+    "matcher": Schedule(steps=2100, rate=0.005, decay=0.05, enough=0.03),
 }
 RULES, OBSERVATIONS, CANDIDATES = 48, 32, 256
-CAP = 1.0
 
 
 class Reading(Lesson):
@@ -43,13 +47,14 @@ class Reading(Lesson):
         weights = self.rule_errors + self.rule_errors.mean() / 2 + 1e-9
         rules = torch.multinomial(weights, min(RULES, len(weights)))
         candidates = self._study.draw(rules, CANDIDATES, evenness=0.5)
-        weights = self.errors[candidates].float().clamp(max=CAP) + 0.02
+        weights = self.errors[candidates].float() + 0.02
         rows = candidates.gather(1, torch.multinomial(weights, OBSERVATIONS, replacement=True))
 
         logits = self.reader(self._parsed.at(rules), self._study.things.at(rows))
         tags = self._study.tags[rows].float()
         errors = (logits.detach().sigmoid() - tags).abs()
-        self.errors[rows] = errors.half()
+        # An observation that fails twice running rests a while, as its tag may be a mistake.
+        self.errors[rows] = errors.half() * (1 - self.errors[rows])
         self.rule_errors[rules] = (self.rule_errors[rules] + errors.mean(dim=1)) / 2
         return F.binary_cross_entropy_with_logits(logits, tags)
 
@@ -60,25 +65,33 @@ def learn_reader(study: Study) -> Reader:
 
 
 def _choose_evaluator(study: Study) -> str:
-    """The kind that does better after a few steps. The gap opens early, and is wide."""
+    """The kind that does better after a few steps, or after some more if it is close."""
     with study.bench("evaluator") as folder:
         choice = folder / "choice"
         if not choice.exists():
-            best = min(EVALUATORS, key=partial(_try_evaluator, study))
+            for name, schedule in TRIALS.items():
+                errors = {
+                    kind: _error(
+                        study, train(study, _part(study, f"{name} {kind}", kind, schedule))
+                    )
+                    for kind in EVALUATORS
+                }
+                if max(errors.values()) > _CLEAR_LEAD * min(errors.values()):
+                    break
             with atomic_write(choice) as file:
-                file.write(best.encode())
+                file.write(min(errors, key=errors.__getitem__).encode())
         return choice.read_text(encoding="utf-8")
 
 
-def _try_evaluator(study: Study, kind: str) -> float:
-    reader = train(study, _part(study, f"trial {kind}", kind, TRIAL))
+def _error(study: Study, reader: Reader) -> float:
+    """The share of training tags that are read wrongly, with both tags counting alike."""
     with seeded(study, "trial"):
         rules = study.draw_rules(512)
         rows = study.draw(rules, OBSERVATIONS, evenness=1.0)
-    logits = reader(reader.parse(study.syntax.sentences).at(rules), study.things.at(rows))
-    error = float(((logits > 0) != study.tags[rows]).float().mean())
-    print("trial", kind, error)
-    return error
+    parsed = reader.parse(study.syntax.sentences)
+    batches = zip(rules.split(RULES), rows.split(RULES), strict=True)
+    logits = torch.cat([reader(parsed.at(some), study.things.at(its)) for some, its in batches])
+    return float(((logits > 0) != study.tags[rows]).float().mean())
 
 
 def _part(study: Study, name: str, kind: str, schedule: Schedule) -> Part[Reader]:

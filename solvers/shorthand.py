@@ -1,7 +1,7 @@
 """A decoder's tokens: every word, and the clauses that are joined again and again."""
 
-from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 from torch import Tensor
 
@@ -15,10 +15,10 @@ _MAX_CLAUSES = 256
 class Shorthand:
     """Saying a whole clause at once makes sentences short, and the choice easy to learn."""
 
-    def __init__(self, syntax: Syntax, clauses: Counter[Sentence] | None = None) -> None:
+    def __init__(self, syntax: Syntax, clauses: Iterable[Sentence] = ()) -> None:
         self._cutter = syntax.cutter
         words = [(word,) for word in range(1, len(syntax.vocabulary))]
-        common = [clause for clause, _ in (clauses or Counter()).most_common(_MAX_CLAUSES)]
+        common = islice(clauses, _MAX_CLAUSES)
         # Words keep their ids, and `END` stands for nothing.
         self._meanings: list[Sentence] = list(dict.fromkeys([(), *words, *common]))
         self._tokens = {meaning: (token,) for token, meaning in enumerate(self._meanings)}
@@ -29,7 +29,9 @@ class Shorthand:
     def encode(self, sentences: Iterable[Sentence]) -> Tensor:
         """`[sentences, tokens]`, each ending in at least one `END`."""
         cuts = map(self._cutter.cut, sentences)
-        short = [fill(template, [self._tokens.get(c, c) for c in parts]) for template, parts in cuts]
+        short = [
+            fill(template, [self._tokens.get(c, c) for c in parts]) for template, parts in cuts
+        ]
         return pad(short, spare=1)
 
     def expand(self, tokens: Iterable[int]) -> Sentence:

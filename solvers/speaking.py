@@ -36,7 +36,7 @@ class Noticing(Lesson):
     Boards alone would teach the same far more slowly, as each says so little about any element.
     """
 
-    schedule = Schedule(steps=480, rate=0.01, decay=0.02, gain=0.05)
+    schedule = Schedule(steps=300, rate=0.01, decay=0.02, gain=0.05)
 
     def __init__(self, dreams: Dreams, features: Features) -> None:
         super().__init__()
@@ -48,13 +48,16 @@ class Noticing(Lesson):
         logits = 4 * self.readout(self.features(self._pool.at(rows)) - 0.5)
         # With few weights to a dream, each feature has to mean something by itself.
         weight = self.readout.weight.abs().sum() / _TARGETS
-        return F.binary_cross_entropy_with_logits(logits, self._tags[rows].float()) + _SPARSITY * weight
+        return (
+            F.binary_cross_entropy_with_logits(logits, self._tags[rows].float())
+            + _SPARSITY * weight
+        )
 
 
 class Dreaming(Lesson):
     """Saying the dream behind a board. The features are learned already, and stay as they are."""
 
-    schedule = Schedule(steps=1200, rate=0.004, decay=0.02, gain=0.02)
+    schedule = Schedule(steps=1080, rate=0.004, decay=0.02, gain=0.02)
 
     def __init__(self, dreams: Dreams, shorthand: Shorthand, speaker: Speaker) -> None:
         super().__init__()

@@ -115,7 +115,7 @@ class Course:
             rate *= min(heat, (self._done + 1) / min(_WARM_UP, 2 * self._round))
         self._lesson.zero_grad()
         loss = self._lesson.loss(heat)
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         limit = torch.inf if self._schedule.plain else 1.0
         if not nn.utils.clip_grad_norm_(self._lesson.parameters(), limit).isfinite():
             raise ElframeError(f"The {self._name} diverged in training. Try another --seed.")

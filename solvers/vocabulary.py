@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from elframe import Elements, ElframeError
+from elframe.elements import code_type
 
 END, UNSEEN = 0, 1
 """Word ids. `END` also starts and pads a sentence."""
@@ -80,6 +81,5 @@ class Alphabet:
         for row, symbol in enumerate(elements.alphabet, start=1):
             symbols[row, [self._ids.get(token, 0) for token in enumerate(symbol)]] = 1
         # Narrow codes keep ten million observations small; networks widen each batch.
-        narrow = np.int8 if len(symbols) < 2**7 else np.int32
-        codes = torch.from_numpy(elements.codes.astype(narrow) + narrow(1))
+        codes = torch.from_numpy(elements.codes.astype(code_type(len(symbols)))).add_(1)
         return Things(codes.to(device), torch.from_numpy(symbols).to(device))

@@ -1,0 +1,123 @@
+import re
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+import elframe
+from elframe import Config, Game, Model, Observations
+from elframe_solvers import paper
+from elframe_solvers.empiricists import empiricist_part
+from elframe_solvers.lessons import Schedule
+from elframe_solvers.study import Study
+
+QUICK = {"solver.effort": 0.1}
+SOLVERS = ["crn", "emp-r", "emp-c"]
+
+
+@pytest.fixture(scope="module")
+def shared_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("trained")
+
+
+@pytest.fixture
+def trained(shared_home, monkeypatch):
+    """Settings whose trained parts the tests of this file share."""
+    monkeypatch.setenv("ELFRAME_HOME", str(shared_home))
+    return {"env": "toy", "options": QUICK}
+
+
+def test_crn_learns_to_find_unseen_rules(trained):
+    run = elframe.run(solver="crn", **trained)
+    assert run.metrics["r_acc"] >= 0.85
+    assert not run.summary["given"]
+
+
+def test_scrambling_changes_no_score(trained):
+    plain, scrambled = (elframe.run(scramble=on, **trained) for on in (False, True))
+    assert scrambled.metrics["r_acc"] == pytest.approx(plain.metrics["r_acc"], abs=0.1)
+
+
+def test_dreams_beat_no_dreams_on_few_conjectures(trained):
+    dreaming = elframe.run(conjectures=3, **trained)
+    dreamless = elframe.run(env="toy", conjectures=3, options=QUICK | {"solver.dreaming": False})
+    assert dreaming.metrics["r_acc"] > dreamless.metrics["r_acc"]
+    assert (
+        max(dreaming.summary["cost"]["conjectures"], dreamless.summary["cost"]["conjectures"]) <= 3
+    )
+
+
+def test_strict_answers_only_what_fits_the_whole_board(trained):
+    model = Model(Config(strict=True, conjectures=1, **trained))
+    games = model.problem.benchmark.games
+    answers = list(model.solver.solve(games))
+    assert {answer.tags is None for answer in answers} == {True, False}
+    for game, answer in zip(games, answers, strict=True):
+        best = answer.rivals[0].hits if answer.tags is None else answer.hits
+        assert (best == len(game.board)) == (answer.tags is not None)
+
+
+def test_exhaustive_search_is_perfect_with_the_exact_interpreter_and_good_without(trained):
+    exact = elframe.run(solver="exhaustive", interpreter="exact", **trained)
+    assert exact.metrics["r_acc"] == exact.metrics["nrs"] == 1
+    assert elframe.run(solver="exhaustive", **trained).metrics["r_acc"] >= 0.85
+
+
+def test_exhaustive_search_skips_and_counts_rules_with_unseen_words():
+    settings = {"rules": 200, "observations": 10, "games": 2, "options": {"solver.effort": 0.002}}
+    cost = elframe.run(env="odeen", solver="exhaustive", **settings).summary["cost"]
+    assert (cost["conjectures"], cost["skipped"]) == (23_422, 1_372)
+
+
+def test_chosen_questions_find_the_rule(trained):
+    assert elframe.run(active=12, games=12, **trained).metrics["r_acc"] >= 0.75
+
+
+@pytest.mark.parametrize("solver", ["emp-r", "emp-c"])
+def test_empiricists_beat_the_majority_tag(trained, solver):
+    run = elframe.run(solver=solver, **trained)
+    assert run.metrics["t_acc"] > run.metrics["majority_acc"] + 0.05
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_tiny_boards_and_no_queries_are_answered(trained, solver):
+    model = Model(Config(solver=solver, **trained))
+    board, queries = (game := model.problem.benchmark.games[0]).board, game.queries
+    one = Observations(board.elements[:1], board.tags[:1])
+    answers = model.solver.solve([Game(one, queries[:1]), Game(board, queries[:0])])
+    assert [len(answer.tags) for answer in answers] == [1, 0]
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_the_least_data_still_runs(tmp_path, write_lines, solver):
+    observations = [["ab", True], ["b", False]]
+    write_lines(tmp_path / "train.jsonl", [{"explanation": "has a", "observations": observations}])
+    write_lines(tmp_path / "test.jsonl", [{"observations": observations, "queries": ["abz", "b"]}])
+    run = elframe.run(data=tmp_path, solver=solver, options={"solver.effort": 0.002})
+    assert (run.summary["games"], run.summary["errors"]) == (1, 0)
+
+
+def test_the_paper_preset_has_the_papers_sizes(make_setup):
+    training = elframe.Problem(Config(env="odeen", observations=10)).training
+    study = Study(training, make_setup(preset="paper"))
+    parts = paper.reader_part(study), empiricist_part(study, conscious=True)
+    millions = [sum(p.numel() for p in part.build().parameters()) / 1e6 for part in parts]
+    assert np.round(millions, 1).tolist() == [1.1, 6.9]
+
+
+def test_the_paper_preset_forecasts_its_time_and_learns(monkeypatch, listener):
+    small = {"LAYERS": 1, "HEADS": 4, "WIDTH": 32, "INTERPRETER_WIDTH": 32, "BATCH": 32}
+    schedule = Schedule(steps=300, rate=3e-3, rounds=3, plain=True)
+    for name, value in (small | {"SCHEDULE": schedule, "DROPOUT": 0.0}).items():
+        monkeypatch.setattr(paper, name, value)
+    settings = {"env": "toy", "preset": "paper", "progress": listener}
+    # Guessing scores a half, and words in no learned order would not parse.
+    assert elframe.run(**settings).metrics["balanced_acc"] > 0.6
+    assert elframe.run(interpreter="exact", **settings).metrics["r_acc"] > 0.2
+    assert sum("Training will take about" in note for note in listener.notes) == 1
+    assert elframe.run(solver="emp-r", **settings).metrics["balanced_acc"] > 0.6
+
+
+def test_solvers_know_no_environment():
+    source = "".join(f.read_text() for f in files("elframe_solvers").iterdir() if f.is_file())
+    assert not re.search("odeen|peano|pyramid|at_least|touching", source, re.IGNORECASE)
