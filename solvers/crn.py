@@ -21,6 +21,8 @@ class Crn(Rationalist):
 
     def _equip(self, training: TrainingSet) -> Investigator:
         study, setup = Study(training, self.setup), self.setup
+        # Even questions halve the rules, of which training shows only a small share.
+        self._convincing = len(training.phenomena).bit_length() + 5
         if study.paper:
             return _as_in_the_paper(study)
         # Dreams are tagged by the learned interpreter even where another one does the criticism.

@@ -28,6 +28,10 @@ class Inquiry:
         return [Conjecture(self.tried[place], -hits) for hits, place in self._standings]
 
     @property
+    def survivors(self) -> list[Conjecture]:
+        return [conjecture for conjecture in self.ranking if conjecture.hits == len(self.board)]
+
+    @property
     def solved(self) -> bool:
         return bool(self._standings) and -self._standings[0][0] == len(self.board)
 
@@ -59,16 +63,27 @@ class Investigator:
     budget: int
     """The most conjectures that meet one board."""
 
-    def investigate(self, boards: Sequence[Observations], thorough: bool = False) -> list[Inquiry]:
-        """A `thorough` search spends the whole budget, to find a fitting conjecture's rivals."""
+    def investigate(self, boards: Sequence[Observations]) -> list[Inquiry]:
         inquiries = [Inquiry(board) for board in boards]
-        for count in self.stages[-1:] if thorough else self.stages:
+        for count in self.stages:
             if unsolved := [inquiry for inquiry in inquiries if not inquiry.solved]:
                 self._propose(unsolved, count)
         for inquiry in inquiries:
-            while (thorough or not inquiry.solved) and self._revise(inquiry):
+            while not inquiry.solved and self._revise(inquiry):
                 pass
         return inquiries
+
+    def survey(self, board: Observations) -> Inquiry:
+        """The last stage's conjectures, however many of them fit."""
+        inquiry = Inquiry(board)
+        self._propose([inquiry], self.stages[-1])
+        return inquiry
+
+    def exhaust(self, inquiry: Inquiry) -> Inquiry:
+        """Spends the rest of the budget on revisions, even if a conjecture fits."""
+        while self._revise(inquiry):
+            pass
+        return inquiry
 
     def _propose(self, inquiries: list[Inquiry], count: int) -> None:
         proposals = self.generator.propose([inquiry.board for inquiry in inquiries], count)

@@ -17,6 +17,8 @@ def choose_question(
 
     The survivors come likeliest first. A few of them and a few candidates are tried before all.
     """
+    if len(survivors) < 2 or not len(candidates):
+        return None
     panel = survivors[:_PANEL]
     for voters, choices, enough in (
         (panel, candidates[:_SHORTLIST], _EVEN_ENOUGH),

@@ -7,6 +7,7 @@ import numpy as np
 
 from elframe import (
     Answer,
+    Conjecture,
     ConjectureGenerator,
     Elements,
     Game,
@@ -28,6 +29,8 @@ class Rationalist(Solver):
     """All but where conjectures come from."""
 
     _investigator: Investigator
+    _convincing = 0
+    """On a smaller board than this, a lone survivor may be a lucky one."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -47,19 +50,25 @@ class Rationalist(Solver):
                 yield self._answer(inquiry, game.queries, _RIVALS)
 
     def explain(self, board: Observations) -> Answer:
-        [inquiry] = self._investigator.investigate([board], thorough=True)
+        inquiry = self._investigator.exhaust(self._investigator.survey(board))
         return self._answer(inquiry, board.elements, len(inquiry.tried))
 
     def ask(self, board: Observations, candidates: Elements) -> int | None:
-        [inquiry] = self._investigator.investigate([board], thorough=True)
-        ranking = inquiry.ranking
-        survivors = [c.explanation for c in ranking if c.hits == len(board)]
-        if not survivors:
-            # With every conjecture refuted, those that came nearest are the best guide.
-            survivors = [conjecture.explanation for conjecture in ranking[: 2 * _RIVALS]]
-        if not survivors or not len(candidates):
-            return None
-        return choose_question(self._investigator.interpreter, survivors, candidates)
+        for panel in self._panels(board):
+            explanations = [conjecture.explanation for conjecture in panel]
+            question = choose_question(self._investigator.interpreter, explanations, candidates)
+            if question is not None:
+                return question
+        return None
+
+    def _panels(self, board: Observations) -> Iterator[Sequence[Conjecture]]:
+        """Conjectures to tell apart, each group for when those before it all agree."""
+        inquiry = self._investigator.survey(board)
+        yield inquiry.survivors
+        yield self._investigator.exhaust(inquiry).survivors
+        if not inquiry.solved or len(board) < self._convincing:
+            # The near misses stand in for rivals that were never thought of.
+            yield inquiry.ranking[: len(inquiry.survivors) + 2 * _RIVALS]
 
     def _cost(self, inquiry: Inquiry) -> dict[str, int]:
         return dict(inquiry.cost)

@@ -74,7 +74,7 @@ def test_a_revision_can_win():
 def test_only_a_thorough_search_goes_on_after_a_fit():
     investigator = Investigator(Counting(20), Table([[1, 0]] * 20), [2, 10], 15)
     assert len(investigator.investigate([board([1, 0])])[0].ranking) == 2
-    assert len(investigator.investigate([board([1, 0])], thorough=True)[0].ranking) == 15
+    assert len(investigator.exhaust(investigator.survey(board([1, 0]))).ranking) == 15
 
 
 def test_the_question_splits_the_survivors_most_evenly():
