@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 from scipy.sparse import eye
 from scipy.sparse.linalg import spsolve
 
@@ -108,13 +108,30 @@ def train_order(
         greater = Predicate(group, prototypes, _learn_responses(claims, equal, random))
         true_pair = prototypes[(greater.responses - equal.responses).argmax()]
         model = OrderModel(greater, equal, _learn_constants(true_pair, constants, random))
-        chain = np.stack([model.constants[1:], model.constants[:-1]], axis=1)
-        if greater.holds(chain).all() and all(model.judge(c).verdict == "true" for c in claims):
+        if _satisfies(model, claims):
+            _require_settled(model, claims)
             return model
     raise ElframeError(
         f"No responses of {PROTOTYPES} prototypes satisfy these axioms and the chain 1 > 0, "
         "2 > 1, ...: they are contradictory, or ask for more than an order."
     )
+
+
+def _satisfies(model: OrderModel, claims: Sequence[Forall]) -> bool:
+    chain = np.stack([model.constants[1:], model.constants[:-1]], axis=1)
+    ordered = bool(model.greater.holds(chain).all())
+    return ordered and all(model.judge(claim).verdict == "true" for claim in claims)
+
+
+def _require_settled(model: OrderModel, claims: Sequence[Forall]) -> None:
+    """A response that no axiom constrains stays where it started, so the seed would decide."""
+    choices = np.array(list(product((0.0, 1.0), repeat=PROTOTYPES)))
+    rivals = (evolve(model, greater=evolve(model.greater, responses=row)) for row in choices)
+    if sum(_satisfies(rival, claims) for rival in rivals) > 1:
+        raise ElframeError(
+            "The axioms leave too much open: > could have more than one meaning, so verdicts would "
+            "be guesses. Say whether x > x holds, and whether x > y rules out y > x."
+        )
 
 
 def _order_axiom(axiom: Sentence) -> Forall:

@@ -79,6 +79,21 @@ def test_the_responses_come_from_the_axioms(theory):
         train_order(theory("forall x . S(x) > x"))
 
 
+@pytest.mark.parametrize(
+    "axiom",
+    ["forall x . not x > x", "forall x y . x > y or y > x or x = y", "forall x . x = x"],
+)
+def test_axioms_that_leave_a_response_to_the_seed_are_refused(theory, axiom):
+    with pytest.raises(ElframeError, match="too much open"):
+        train_order(theory(axiom), constants=10)
+
+
+def test_asymmetry_and_the_chain_settle_the_order(theory):
+    model = train_order(theory("forall x y . x > y -> not y > x"), constants=10)
+    x, y = np.indices((10, 10), sparse=True)
+    assert (model.holds(parse("x > y", "xy"), {"x": x, "y": y}) == (x > y)).all()
+
+
 def test_triples_are_what_they_are_tagged():
     points, collinear = triples(2000, stream("triples"))
     area = abs(np.linalg.det(points[:, 1:] - points[:, :1])) / 2
