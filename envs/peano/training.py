@@ -71,6 +71,11 @@ class Theory:
     def misfits(self, parameters: Array) -> list[float]:
         return [float(np.abs(part).max()) for part in self.residuals(parameters[None])]
 
+    def is_hopeless(self, parameters: Array) -> bool:
+        """Whether some misfit is large once unscaled: 1000000 = 1000001 is a whole step off."""
+        misfits = zip(self.misfits(parameters), [*self._scales, 1.0], strict=True)
+        return any(misfit > max(MAX_RESIDUAL, _HOPELESS / scale) for misfit, scale in misfits)
+
 
 def train(
     axioms: Sequence[Sentence] | None = None,
@@ -100,7 +105,7 @@ def train(
 
 def _failure(theory: Theory, best: Array) -> ElframeError:
     worst = max(misfits := theory.misfits(best))
-    if max(theory.misfits(theory.fit(best, STEPS))) < _HOPELESS:
+    if not theory.is_hopeless(theory.fit(best, STEPS)):
         return ElframeError(
             f"Training did not converge: its residual is {worst:.0e}, and verdicts need "
             f"{MAX_RESIDUAL:.0e}. Try another seed or dimension."

@@ -74,6 +74,8 @@ def test_a_sign_that_the_axioms_omit_is_unknown(theory):
     [
         ((*ORDER, "forall x . x > x"), r"(?s)contradictory.*line 3: forall x . x > x"),
         ((*ADDITION, "1 + 1 = 3"), "contradictory"),
+        ((*ADDITION, "1000000000 = 1000000001"), r"(?s)contradictory.*line 3"),
+        ((*ORDER, "forall x . x < 1000000000000"), r"(?s)contradictory.*line 3"),
         (("forall x . S(x) = x",), "contradictory"),
         ((*ORDER, "forall x . exists y . y > x"), "line 3: Only axioms whose quantifiers"),
         (("forall x y . x + y = y + x",), r"too much open.*\+ takes numerals"),
