@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from attrs import frozen
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken, v_args
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken, v_args
 from lark.visitors import Transformer_NonRecursive
 
 from elframe.errors import ElframeError, located, point_at
@@ -40,8 +40,8 @@ _EXPECTED = {
     "FORALL": "a quantifier",
     "NOT": "'not'",
     "PLUS": "'+'",
-    "EQUAL": "a comparison",
-    "AND": "a connective",
+    "EQUAL": "a comparison (=, !=, <, <=, >, >=)",
+    "AND": "a connective (and, or, ->, <->)",
     "DOT": "'.'",
     "RPAR": "')'",
     "$END": "the end",
@@ -105,18 +105,22 @@ def parse_tree(text: str) -> Tree[Token]:
     try:
         tree = _parser().parse(text)
     except UnexpectedCharacters as error:
-        problem = f"Unknown sign {error.char!r}. Terms are made of variables, numerals, S and +."
+        problem = f"Unknown sign {error.char!r}. Expected {_expected(error)}."
         raise _error(problem, text, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
-        accepted, token = error.accepts, error.token
-        wanted = [words for terminal, words in _EXPECTED.items() if terminal in accepted]
-        expected = " or ".join(wanted) or ("a variable" if "NAME" in accepted else "'('")
+        expected, token = _expected(error), error.token
         if token.type == "$END":
             raise _error(f"Expected {expected}, but the text ends.", text, len(text)) from None
         problem = f"Expected {expected}, not {token.value!r}."
         raise _error(problem, text, token.start_pos or 0, len(token)) from None
     _check_limits(tree, text)
     return tree
+
+
+def _expected(error: UnexpectedInput) -> str:
+    accepted = error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
+    wanted = [words for terminal, words in _EXPECTED.items() if terminal in accepted]
+    return " or ".join(wanted) or ("a variable" if "NAME" in accepted else "'('")
 
 
 def _check_limits(tree: Tree[Token], text: str) -> None:

@@ -115,14 +115,17 @@ def free_variables(node: Node, bound: tuple[str, ...] = ()) -> Iterator[Variable
 
 def instantiate(formula: Formula, values: Mapping[str, int]) -> Formula:
     """The formula with numerals in place of some of its free variables."""
+    return _replace(formula, {name: Numeral(value) for name, value in values.items()})
 
+
+def _replace(formula: Formula, terms: Mapping[str, Term]) -> Formula:
     def fill(node: Any) -> Any:
         match node:
-            case Variable(name) if name in values:
-                return Numeral(values[name])
+            case Variable(name) if name in terms:
+                return terms[name]
             case Forall(names, body):
-                rest = {name: value for name, value in values.items() if name not in names}
-                return Forall(names, instantiate(body, rest))
+                rest = {name: term for name, term in terms.items() if name not in names}
+                return Forall(names, _replace(body, rest))
         return type(node)(*map(fill, parts)) if (parts := children(node)) else node
 
     filled: Formula = fill(formula)
@@ -132,23 +135,39 @@ def instantiate(formula: Formula, values: Mapping[str, int]) -> Formula:
 def universal_form(sentence: Formula) -> Forall:
     """The same claim with its universal quantifiers drawn to the front.
 
-    A quantifier stays where it is if it claims existence, or reuses a name already drawn out.
+    A quantifier stays where it is if it claims existence. One that reuses a name gets a prime.
     """
-    drawn: list[str] = []
 
-    def draw(formula: Formula, asserted: bool) -> Formula:
+    def draw(formula: Formula, asserted: bool, drawn: tuple[str, ...]) -> Forall:
         match formula:
-            case Forall(names, body) if asserted and set(names).isdisjoint(drawn):
-                drawn.extend(names)
-                return draw(body, asserted)
+            case Forall() if asserted:
+                renamed = _primed(formula, drawn)
+                return draw(renamed.body, asserted, drawn + renamed.names)
             case Not(body):
-                return negate(draw(body, not asserted))
+                inner = draw(body, not asserted, drawn)
+                return Forall(inner.names, negate(inner.body))
             case And(left, right) | Or(left, right):
-                return type(formula)(draw(left, asserted), draw(right, asserted))
-        return formula
+                first = draw(left, asserted, drawn)
+                # Two claims that must both hold of everything can share their variables.
+                shared = isinstance(formula, And) == asserted
+                second = draw(right, asserted, drawn if shared else first.names)
+                names = tuple(dict.fromkeys(first.names + second.names))
+                return Forall(names, type(formula)(first.body, second.body))
+        return Forall(drawn, formula)
 
-    body = draw(sentence, True)
-    return Forall(tuple(drawn), body)
+    return draw(sentence, True, ())
+
+
+def _primed(claim: Forall, taken: tuple[str, ...]) -> Forall:
+    """The same claim, with fresh names for those of its variables whose names are taken."""
+    for old in [name for name in claim.names if name in taken]:
+        bound = {name for node in walk(claim) if isinstance(node, Forall) for name in node.names}
+        new = old
+        while new in taken or new in bound:
+            new += "'"
+        names = tuple(new if name == old else name for name in claim.names)
+        claim = Forall(names, _replace(claim.body, {old: Variable(new)}))
+    return claim
 
 
 def truth(formula: Formula, leaf: Callable[[Atom | Forall], Bools]) -> Bools:

@@ -41,6 +41,7 @@ def test_builds_the_tree():
             "∀y,z ∃u. ¬y≤z ∧ y≠u ∨ A → B ↔ y≥0",
             "forall y z . exists u . y>z and y!=u or A -> B <-> y>=0",
         ),
+        ("x ⩽ 1 ⟹ x ⩾ 2 ⟺ A", "x <= 1 -> x >= 2 <-> A"),
         ("(x + (1 + x)) = S ( x )", "x+(1+x)=S(x)"),
     ],
 )
@@ -55,9 +56,11 @@ def test_precedence_and_spellings(text, meaning):
         ("forall x . x + yy > 0", "'yy' is a free variable", "yy"),
         ("(forall x . x = x) and x > 0", "'x' is a free variable", "x"),
         ("forall x . x * 2 > 0", "Unknown sign", "*"),
+        ("forall x: x = x", "Unknown sign ':'. Expected a quantifier or '.'", ":"),
+        ("1 = 1 & 2 = 2", r"Unknown sign '&'. Expected .* a connective \(and, or,", "&"),
         ("forall x . x + > 0", "Expected a term", ">"),
         ("forall and . 1 = 1", "Expected a variable", "and"),
-        ("forall x . x + 1", "a comparison, but the text ends", ""),
+        ("forall x . x + 1", "a comparison .*, but the text ends", ""),
         ("1 = " + "9" * 31, "30 digits", "9" * 31),
     ],
 )
@@ -115,7 +118,20 @@ def test_bad_files(tmp_path, content, complaint):
 
 def test_only_universal_quantifiers_are_drawn_out():
     text = "forall x . (exists y . y > x) -> (forall x . x > 0) or exists z . z > x"
-    assert universal_form(parse(text)).names == ("x", "y")
+    assert universal_form(parse(text)).names == ("x", "y", "x'")
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("(∀x. x > 1) and ∀x. x > 2", "∀x. x > 1 and x > 2"),
+        ("(∀x. x > 1) or ∀x. x > 2", "∀x x'. x > 1 or x' > 2"),
+        ("not ((∃x. x > 1) and ∃x. x > 2)", "∀x x'. not (x > 1 and x' > 2)"),
+        ("∀x. x > 1 and ∀x. ∃x'. x' > x", "∀x x''. x > 1 and ∃x'. x' > x''"),
+    ],
+)
+def test_a_reused_name_is_shared_or_primed(text, meaning):
+    assert universal_form(parse(text)) == parse(meaning)
 
 
 def test_instantiating_spares_bound_variables():
