@@ -54,16 +54,16 @@ class NumberLine:
                     sides = apart, apart.negated()
                     return join(True, [half_space(side.shifted(0.5)) for side in sides])
                 case Not(body):
-                    return complement(region(body, scope))
+                    return complement(region(body, scope), budget)
                 case And(left, right) | Or(left, right):
                     return join(isinstance(part, And), [region(left, scope), region(right, scope)])
                 case Iff(left, right):
                     return region(Or(And(left, right), And(Not(left), Not(right))), scope)
                 case Forall(names, body):
                     bound = {name: next(fresh) for name in names}
-                    failing = complement(region(body, {**scope, **bound}))
+                    failing = complement(region(body, {**scope, **bound}), budget)
                     numbers = tuple(bound.values())
-                    return Quantified(True, numbers, complement(naturals(numbers, failing)))
+                    return Quantified(True, numbers, complement(naturals(numbers, failing), budget))
 
         return region(formula, variables)
 

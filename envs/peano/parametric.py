@@ -43,7 +43,7 @@ class ParametricModel(Judge):
         self._unlearned = [
             kind for kind in _SIGNS if not any(mentions(axiom.formula, kind) for axiom in axioms)
         ]
-        plus, greater = (kind not in self._unlearned for kind in (Plus, Greater))
+        plus, greater = self.knows(Plus), self.knows(Greater)
         self.line = survey(weights, residual, plus=plus, greater=greater)
         require_settled(self.line, axioms, plus=plus, greater=greater)
 
@@ -69,7 +69,7 @@ class ParametricModel(Judge):
         """Where a claim fails. Its variables are numbered in order, from 0."""
         self._require_learned(claim)
         numbers = {name: number for number, name in enumerate(claim.names)}
-        failing = complement(self.line.read(claim.body, numbers, budget))
+        failing = complement(self.line.read(claim.body, numbers, budget), budget)
         return naturals(tuple(numbers.values()), failing)
 
     def refutes(self, claim: Forall, example: Mapping[str, int]) -> bool:
@@ -99,6 +99,10 @@ class ParametricModel(Judge):
         if example and not self.refutes(claim, example):
             raise Undecided("the network does not confirm the counterexample that the search found")
         return example
+
+    def knows(self, kind: type[Node]) -> bool:
+        """Whether the weights of `Plus` or of `Greater` were trained, and are not just random."""
+        return kind not in self._unlearned
 
     def _require_learned(self, formula: Formula) -> None:
         for kind in self._unlearned:

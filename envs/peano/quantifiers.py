@@ -87,22 +87,23 @@ def _flatten(region: Region, budget: Budget) -> Region:
         case Junction(every, parts):
             return join(every, (_flatten(part, budget) for part in parts))
         case Quantified(True):
-            return complement(_flatten(complement(region), budget))
+            return complement(_flatten(complement(region, budget), budget), budget)
         case Quantified(False, variables, body):
-            if not _free_variables(region):
+            if not _free_variables(region, budget):
                 return search(body, budget) is not None
             return _eliminate(variables, body, budget)
     return region
 
 
-def _free_variables(region: Region) -> set[int]:
+def _free_variables(region: Region, budget: Budget) -> set[int]:
+    budget.spend()
     match region:
         case Form(slopes):
             return set(slopes)
         case Junction(_, parts):
-            return set().union(*map(_free_variables, parts))
+            return set().union(*(_free_variables(part, budget) for part in parts))
         case Quantified(_, variables, body):
-            return _free_variables(body) - set(variables)
+            return _free_variables(body, budget) - set(variables)
     return set()
 
 

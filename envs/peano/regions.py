@@ -83,14 +83,15 @@ def equations(region: Region) -> list[Form]:
     return [space for space, layers in slabs(spaces) if layers == 1]
 
 
-def complement(region: Region) -> Region:
+def complement(region: Region, budget: Budget) -> Region:
+    budget.spend()
     match region:
         case Form():
             return region.negated()
         case Junction(every, parts):
-            return Junction(not every, tuple(map(complement, parts)))
+            return Junction(not every, tuple(complement(part, budget) for part in parts))
         case Quantified(every, variables, body):
-            return Quantified(not every, variables, complement(body))
+            return Quantified(not every, variables, complement(body, budget))
     return not region
 
 

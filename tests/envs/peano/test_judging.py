@@ -94,6 +94,14 @@ def test_large_counterexamples_and_witnesses(model):
     assert model.judge(parse("exists x . x + x = 10")) == Verdict("true", witness={"x": 5})
 
 
+def test_examples_cover_every_use_of_a_name(model):
+    both = parse("(forall x . x >= 0) and (forall x . x = 0)")
+    assert model.judge(both).counterexample == {"x": 1}
+    assert Sampling(model).judge(both).counterexample == {"x": 1}
+    pair = parse("(exists x . x = 3) and (exists x . x = 4)")
+    assert model.judge(pair).witness == {"x": 3, "x'": 4}
+
+
 @pytest.mark.parametrize("digits", range(11, 30, 2))
 def test_huge_numerals_are_judged_rightly_or_not_at_all(model, digits):
     n = 10**digits
@@ -112,6 +120,19 @@ def test_a_search_past_its_budget_is_unknown(model):
     apart = [f"{a} != {b}" for i, a in enumerate(pigeons) for b in pigeons[:i]]
     housed = " and ".join([*(f"{pigeon} < 9" for pigeon in pigeons), *apart])
     assert "steps" in model.judge(parse(f"exists {' '.join(pigeons)} . {housed}")).reason
+
+
+@pytest.mark.parametrize("outside", ["not (v{} = 0 and ", "forall v{} . ("])
+def test_nesting_around_a_large_region_counts_as_work(model, outside):
+    chain = " <-> ".join(f"v0 > v{i} + {i}" for i in range(1, 7))
+    names = [f"v{i}" for i in range(7)]
+    costs = []
+    for depth in (0, 20):
+        text = "".join(outside.format(i % 7) for i in range(depth)) + f"({chain})" + ")" * depth
+        model.line.read(parse(text, names), {n: i for i, n in enumerate(names)}, budget := Budget())
+        costs.append(budget.spent)
+    # The chain has 2 ** 5 copies of its first comparison alone, and each level negates them all.
+    assert costs[1] - costs[0] > 20 * 2**5
 
 
 @pytest.mark.parametrize("kind", [Adversary, PossibleWorlds, Sampling])
