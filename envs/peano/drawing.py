@@ -14,6 +14,7 @@ from .fitting import Array
 from .order import OrderModel
 from .parametric import ParametricModel
 from .prototypes import Predicate
+from .syntax import Greater, Plus
 from .weights import Weights
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -27,9 +28,15 @@ def draw_models(network: ParametricModel, order: OrderModel, image: Path, seed: 
     figure = Figure(figsize=(12, 7.6), layout="constrained")
     top, bottom = figure.subplots(2, 3)
     _number_line(top[0], network.weights)
-    _addition(top[1], network.weights)
-    _half_space(top[2], network.weights)
-    _transitivity(bottom[0], network.weights)
+    for axes, panel, kind, sign in (
+        (top[1], _addition, Plus, "+"),
+        (top[2], _half_space, Greater, ">"),
+        (bottom[0], _transitivity, Greater, ">"),
+    ):
+        if network.knows(kind):
+            panel(axes, network.weights)
+        else:
+            axes.set(title=f"The axioms say nothing about {sign}", xticks=[], yticks=[])
     _order_prototypes(bottom[1], order.greater)
     _collinear_prototypes(bottom[2], train_collinearity(seed=seed))
     try:

@@ -68,6 +68,15 @@ def test_draw(cli, tmp_path):
     assert "must end in" in cli("peano", "draw", tmp_path / "models.txt", status=1).stderr
 
 
+def test_draw_leaves_out_what_the_axioms_do_not_teach(cli, tmp_path):
+    (axioms := tmp_path / "order.axioms").write_text("forall x . S(x) > x\nforall x . not x > x")
+    cli("peano", "draw", image := tmp_path / "models.svg", "--axioms", axioms)
+    drawn = image.read_text(encoding="utf-8")
+    assert "The axioms say nothing about +" in drawn
+    assert "in steps from 0" not in drawn
+    assert "The half-space" in drawn
+
+
 def test_judging_loads_neither_a_prover_nor_a_plotter():
     code = (
         "import sys, elframe_peano.commands; print({'z3', 'torch', 'matplotlib'} & {*sys.modules})"
