@@ -3,31 +3,40 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from elframe.arrays import Bools
+
+_MIN_USES = 3
 _TOLERANCE = 1e-6
 
 
 class Balances:
     """Weightings of the words under which all the given sentences weigh the same.
 
-    They stand for laws such as "one more comparison than connectives" and "as many closing
-    brackets as opening ones". Words are ids below `words`.
+    They stand for laws such as "one more verb than connectives" and "as many closing brackets as
+    opening ones". Words are ids below `words`. Rare words would obey laws by accident, so they are
+    bound by none, and there are no laws at all unless the sentences far outnumber them.
     """
 
     def __init__(self, sentences: Sequence[Sequence[int]], words: int) -> None:
         counts = np.array([np.bincount(ids, minlength=words) for ids in sentences], dtype=float)
-        spread = counts - counts.mean(axis=0)
-        variances, directions = np.linalg.eigh(spread.T @ spread)
-        self._weights = directions[:, variances < _TOLERANCE]
-        self._total = counts[0] @ self._weights
+        uses = np.count_nonzero(counts, axis=0)
+        self._is_rare = (uses > 0) & (uses < _MIN_USES)
+        self.rare = frozenset(np.flatnonzero(self._is_rare).tolist())
+        counts = counts[~counts[:, self._is_rare].any(axis=1)]
+        mean = counts.sum(axis=0) / max(len(counts), 1)
+        variances, directions = np.linalg.eigh((counts - mean).T @ (counts - mean))
+        lawful = variances < _TOLERANCE
+        self._weights = directions[:, lawful & (len(counts) > 2 * np.count_nonzero(~lawful))]
+        self._total = mean @ self._weights
 
     def hold(self, sentence: Sequence[int]) -> bool:
         excess = self._weights[list(sentence)].sum(axis=0) - self._total
-        return bool(excess @ excess < _TOLERANCE)
+        return bool(excess @ excess < _TOLERANCE) or not self.rare.isdisjoint(sentence)
 
-    def swappable(self) -> NDArray[np.bool_]:
+    def swappable(self) -> Bools:
         """`[words, words]`: whether putting one word for the other upsets no balance."""
         products = self._weights @ self._weights.T
         squares = products.diagonal()
-        return np.asarray(squares[:, None] + squares - 2 * products < _TOLERANCE)
+        alike = squares[:, None] + squares - 2 * products < _TOLERANCE
+        return np.asarray(alike | self._is_rare | self._is_rare[:, None])

@@ -9,10 +9,12 @@ from torch import Tensor
 
 from elframe import Elements, Observations
 
+from .criticism import alternate
 from .study import Study
 from .vocabulary import Things
 
 BOARD = 32
+_MOST_SHOWN = 256
 
 
 class Boards(NamedTuple):
@@ -23,6 +25,7 @@ class Boards(NamedTuple):
 
 
 def stack_boards(study: Study, boards: Sequence[Observations]) -> Boards:
+    boards = [_thin(board) for board in boards]
     sizes = np.array([len(board) for board in boards])
     present = np.arange(sizes.max()) < sizes[:, None]
     tags = np.zeros(present.shape, dtype=np.float32)
@@ -32,9 +35,15 @@ def stack_boards(study: Study, boards: Sequence[Observations]) -> Boards:
     return Boards(study.encode(elements).at(rows), torch.from_numpy(tags).to(study.device))
 
 
-def draw_boards(study: Study, rules: Tensor) -> Boards:
-    """For each training rule, a board of its own observations."""
+def _thin(board: Observations) -> Observations:
+    """At most so many observations, of both tags. Criticism still sees them all."""
+    rows = np.sort(alternate(board.tags)[:_MOST_SHOWN])
+    return Observations(board.elements[rows], board.tags[rows])
+
+
+def draw_boards(study: Study, rules: Tensor) -> tuple[Boards, Tensor]:
+    """For each training rule, a board of its own observations, and which those are."""
     # A board that singles a rule out must show both tags, however rare one of them is.
     evenness = 0.0 if study.paper else torch.rand(len(rules), 1, device=study.device) ** 0.5
     rows = study.draw(rules, BOARD, evenness)
-    return Boards(study.things.at(rows), study.tags[rows] * 2.0 - 1)
+    return Boards(study.things.at(rows), study.tags[rows] * 2.0 - 1), rows

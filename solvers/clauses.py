@@ -12,7 +12,7 @@ Template = tuple[int, ...]
 """A sentence with `SLOT` in place of each clause."""
 
 SLOT = -1
-MAX_CLAUSES = 4
+MAX_SLOTS = 4  # A sentence with more clauses stays in one piece.
 _MIN_USES = 8
 _MIN_CLEAN = 0.9
 _MIN_OVERLAP = 0.5
@@ -39,7 +39,9 @@ class Cutter:
             parts = [] if glue else self._split(span)
             template += span if glue else [SLOT] * len(parts)
             clauses += parts
-        return tuple(template), clauses
+        if 1 <= len(clauses) <= MAX_SLOTS:
+            return tuple(template), clauses
+        return (SLOT,), [sentence]
 
     def _spans(self, sentence: Sentence) -> Iterator[tuple[bool, Sentence]]:
         for glue, words in groupby(sentence, self.connectives.__contains__):
@@ -61,10 +63,10 @@ def fill(template: Template, clauses: Sequence[Sentence]) -> Sentence:
 
 
 def find_cutter(sentences: Sequence[Sentence], words: int) -> Cutter:
-    """A language with no connective, or with too many clauses at once, is left in one piece."""
+    """The cutter with every connective that these sentences show, which may be none."""
     balances = Balances(sentences, words)
     uses: dict[int, list[Sentence]] = defaultdict(list)
-    for sentence in sentences:
+    for sentence in filter(balances.rare.isdisjoint, sentences):
         for word in set(sentence):
             uses[word].append(sentence)
     # Words that always come together, as "if" and "then" do, are one connective.
@@ -72,30 +74,32 @@ def find_cutter(sentences: Sequence[Sentence], words: int) -> Cutter:
     for word, users in uses.items():
         if len(users) >= _MIN_USES:
             together[tuple(users)].append(word)
-    connectives = [
+    cutter = Cutter((), sentences, balances)
+    # A connective that stands inside another's reach shows only once that one is known.
+    while found := [
         word
         for users, group in together.items()
-        if _joins(group, users, balances)
+        if cutter.connectives.isdisjoint(group) and _joins(group, cutter, users, balances)
         for word in group
-    ]
-    cutter = Cutter(connectives, sentences, balances)
-    if all(1 <= len(cutter.cut(sentence)[1]) <= MAX_CLAUSES for sentence in sentences):
-        return cutter
-    return Cutter((), sentences, balances)
+    ]:
+        cutter = Cutter(cutter.connectives.union(found), sentences, balances)
+    return cutter
 
 
-def _joins(words: Collection[int], sentences: Sequence[Sentence], balances: Balances) -> bool:
-    """Whether cutting at these words leaves pieces that could be sentences themselves."""
+def _joins(
+    words: Collection[int], known: Cutter, sentences: Sequence[Sentence], balances: Balances
+) -> bool:
+    """Whether cutting at these words as well leaves more pieces that could be sentences."""
     tried = sentences[:: max(1, len(sentences) // _TRIED)]
-    cutter = Cutter(words, tried, balances)
-    cuts = [cutter.cut(sentence)[1] for sentence in tried]
-    clean = sum(len(clauses) > 1 and all(map(cutter.balanced, clauses)) for clauses in cuts)
+    cutter = Cutter(known.connectives.union(words), tried, balances)
+    pairs = [(known.cut(sentence)[1], cutter.cut(sentence)[1]) for sentence in tried]
+    clean = sum(len(new) > len(old) and all(map(cutter.balanced, new)) for old, new in pairs)
     if clean < _MIN_CLEAN * len(tried):
         return False
     if not balances.hold(()):
         return True
-    # Where even nothing is balanced, that proves little: the same clauses must also change sides.
-    # Two words that come together are then more likely brackets.
+    # If the empty sentence is balanced too, that proves little: the same clauses must also change
+    # sides. Two words that come together are then more likely brackets.
     cuts = [cutter.cut(sentence)[1] for sentence in sentences]
     firsts = Counter(clauses[0] for clauses in cuts if len(clauses) > 1)
     lasts = Counter(clauses[-1] for clauses in cuts if len(clauses) > 1)

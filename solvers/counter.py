@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from .clauses import Sentence
 from .evaluator import Evaluator, Programs
-from .places import RELATIONS, positions, relations
+from .places import RELATIONS, at_places, relations
 from .syntax import Syntax
 from .vocabulary import END, Alphabet, Things, pad
 
@@ -23,7 +23,7 @@ def _weights(rows: int, columns: int) -> nn.Parameter:
     return nn.Parameter(torch.randn(rows, columns) / columns**0.5)
 
 
-class Counter(Evaluator):
+class CountingEvaluator(Evaluator):
     """A clause sets the weights of a very small network over the element's places.
 
     Its phrases become predicates of symbols. Units combine the predicates of a place and of its
@@ -102,13 +102,12 @@ class Counter(Evaluator):
         ordered, device = self._alphabet.ordered, predicates.device
         codes = things.codes.transpose(1, 2).long()[:, None]  # [owners, 1, places, n]
         table = (predicates @ things.symbols[1:].T).sigmoid()  # [C, predicates, symbols]
-        weights = weights[..., positions(places, self._alphabet.places, ordered, device)]
+        weights = at_places(weights, 3, places, ordered)
 
         if table.shape[2] <= _FEW_SYMBOLS:
             # With the table folded into the weights, clauses can share the work on the elements.
-            channels = (
-                codes == torch.arange(1, table.shape[2] + 1, device=device)[:, None, None]
-            ).float()
+            symbols = torch.arange(1, table.shape[2] + 1, device=device)
+            channels = (codes == symbols[:, None, None]).float()
             mixing = torch.einsum("cupr,cps->cusr", mixing.view(count, UNITS, -1, RELATIONS), table)
             weights = torch.einsum("ctpx,cps->ctsx", weights, table)
         else:
@@ -116,10 +115,8 @@ class Counter(Evaluator):
             channels = F.pad(table, (1, 0)).gather(2, index).view(count, -1, places, elements)
         rows = channels.flatten(0, 1)
         around = torch.bmm(relations(places, ordered, device).expand(len(rows), -1, -1), rows)
-        units = (
-            _apply(mixing, around.view(len(channels), -1, places * elements)).add_(bias).sigmoid_()
-        )
-        units = units.view(count, UNITS, places, elements)
+        units = _apply(mixing, around.view(len(channels), -1, places * elements))
+        units = units.add_(bias).sigmoid_().view(count, UNITS, places, elements)
         if not codes.all():
             units = units * (codes > 0)
 

@@ -1,7 +1,7 @@
 """Holding conjectures against boards."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,8 @@ from elframe import Elements, Interpreter, Observations
 from elframe.arrays import Bools, Floats, Ints
 
 ROUND = 8
+LEADERS = 6
+"""Unless a conjecture fits, at least this many of the best are found, to be revised."""
 FEW = 400
 """Up to this many conjectures meet the whole board at once, as rounds would cost more."""
 
@@ -50,18 +52,23 @@ def _continue(
                 reached[rows] += 1
                 calls += len(rows) * len(part)
         finished = np.flatnonzero(reached == len(rounds))
-        if (misses[finished] <= allowed).any():
+        leaders = np.count_nonzero(misses[finished] <= allowed)
+        if leaders >= min(LEADERS if allowed else 1, len(conjectures)):
             break
     return Verdicts(finished, sum(map(len, rounds)) - misses[finished], calls)
 
 
 def _rounds(board: Observations, conjectures: int) -> list[Observations]:
-    if conjectures <= FEW or len(board) <= ROUND:
+    if conjectures <= FEW:
         return [board]
-    # Alternating tags refute the most, since most explanations lean to one tag.
-    turns = np.where(board.tags, board.tags.cumsum(), (~board.tags).cumsum())
-    order = np.argsort(turns, kind="stable")
-    return [Observations(board.elements[r], board.tags[r]) for r in np.split(order, [ROUND])]
+    ends = takewhile(len(board).__gt__, (ROUND**power for power in count(1)))
+    parts = np.split(alternate(board.tags), list(ends))
+    return [Observations(board.elements[rows], board.tags[rows]) for rows in parts]
+
+
+def alternate(tags: Bools) -> Ints:
+    """An order in which true and false take turns, so that any first few refute the most."""
+    return np.argsort(np.where(tags, tags.cumsum(), (~tags).cumsum()), kind="stable")
 
 
 def _misses(chances: Floats, tags: Bools) -> Ints:

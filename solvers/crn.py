@@ -21,7 +21,7 @@ class Crn(Rationalist):
 
     def _equip(self, training: TrainingSet) -> Investigator:
         study, setup = Study(training, self.setup), self.setup
-        # Even questions halve the rules, of which training shows only a small share.
+        # A good question halves the rules, of which training shows only a small share.
         self._convincing = len(training.phenomena).bit_length() + 5
         if study.paper:
             return _as_in_the_paper(study)

@@ -68,7 +68,7 @@ class Decoder(nn.Module, ABC):
 
 
 class SumDecoder(Decoder):
-    """The words so far are a sum of vectors, so a word costs the same however many came before."""
+    """Sees the words so far as one sum of vectors, which is far cheaper than attending to them."""
 
     def __init__(self, words: int, longest: int) -> None:
         super().__init__(longest)

@@ -1,6 +1,7 @@
 """Dreams: made-up explanations, with the tags that the learned interpreter gives them."""
 
 from collections import defaultdict
+from itertools import count
 
 import numpy as np
 import torch
@@ -17,7 +18,7 @@ from .training import seeded
 from .vocabulary import Things
 
 _DRAWS = 200_000
-_WORK = 90_000_000  # Clauses × elements × places that the interpreter tags in all.
+_WORK, _MAX_WORK = 90_000_000, 360_000_000  # Clauses × elements × places that are tagged.
 _TAGS = 160_000_000
 _MIN_POOL, _MAX_POOL = 512, 4096
 _SHARED = 384
@@ -29,10 +30,16 @@ class Dreams:
 
     def __init__(self, study: Study, inventor: Inventor, interpreter: LearnedInterpreter) -> None:
         effort = min(1, study.setup.options.effort)
-        drawn = inventor.invent(int(_DRAWS * effort), stream(study.setup.seed, "dreams"))
-        cuts = {sentence: study.syntax.cutter.cut(sentence)[1] for sentence in drawn}
-        clauses = {clause for parts in cuts.values() for clause in parts}
-        size = effort * min(_WORK / (len(clauses) * study.alphabet.places), _TAGS / len(drawn))
+        for halvings in count():
+            drawn = inventor.invent(
+                int(_DRAWS * effort) >> halvings, stream(study.setup.seed, "dreams")
+            )
+            cuts = {sentence: study.syntax.cutter.cut(sentence)[1] for sentence in drawn}
+            work = len({c for clauses in cuts.values() for c in clauses}) * study.alphabet.places
+            # The pool cannot shrink without end, so long elements get fewer dreams.
+            if work * _MIN_POOL <= _MAX_WORK or _DRAWS >> halvings < len(study.syntax.sentences):
+                break
+        size = effort * min(_WORK / work, _TAGS / len(drawn))
         self.pool = _draw_pool(study, int(min(max(size, _MIN_POOL), _MAX_POOL)))
 
         # With one wording to a meaning, the generator wastes no conjecture on saying it again.
@@ -45,7 +52,7 @@ class Dreams:
             rows = (row for chunk in chunks for row in np.packbits((chunk > 0.5).cpu().numpy(), 1))
             for sentence, row in zip(sentences, rows, strict=True):
                 meanings[row.tobytes()].append(sentence)
-            advance(len(sentences))
+                advance(1)
         self.sentences = [wordings[0] for wordings in meanings.values()]
         packed = np.frombuffer(b"".join(meanings), dtype=np.uint8).reshape(len(meanings), -1)
         tags = np.unpackbits(packed, axis=1, count=len(self.pool.codes))
@@ -61,8 +68,9 @@ class Dreams:
         rarer = (self.tags ^ (shares > 0.5)[:, None]).split(1024)
         self._examples = torch.cat([r.topk(min(_EXAMPLES, r.shape[1])).indices for r in rarer])
 
-    def choose(self, count: int) -> Tensor:
-        return torch.multinomial(self._weights, count, replacement=True)
+    def choose(self, size: int) -> Tensor:
+        """Random dreams, the likelier ones more often."""
+        return torch.multinomial(self._weights, size, replacement=True)
 
     def draw_boards(self, dreams: Tensor) -> tuple[Tensor, Tensor]:
         """Rows of the pool that these dreams' boards share, and tags over them as in `Boards`."""

@@ -47,8 +47,11 @@ class Predicting(Lesson):
         study, recipe = self._study, self._recipe
         rules = study.draw_rules(recipe.boards, held_out=not self.training)
         rows = study.draw(rules, recipe.queries)
-        logits, memory = self.tagger(draw_boards(study, rules), study.things.at(rows))
-        loss = F.binary_cross_entropy_with_logits(logits, study.tags[rows].float())
+        boards, shown = draw_boards(study, rules)
+        logits, memory = self.tagger(boards, study.things.at(rows))
+        # A query that is on the board would only teach copying.
+        fresh = (rows[..., None] != shown[:, None]).all(dim=2).float()
+        loss = F.binary_cross_entropy_with_logits(logits, study.tags[rows].float(), fresh)
         if self.tagger.decoder is None:
             return loss
         sentences = self._sentences[rules]

@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .places import RELATIONS, positions, relations
+from .places import RELATIONS, at_places, relations
 from .vocabulary import Alphabet, Things
 
 SYMBOL, HIDDEN, FEATURES = 16, 96, 192
@@ -30,7 +30,7 @@ class Features(nn.Module):
         around = relations(places, ordered, device) @ symbols.flatten(1)
         around = around.view(RELATIONS, *symbols.shape).permute(1, 2, 0, 3).flatten(2)
         counted = (self.anywhere(around).relu() * (codes > 0)[..., None]).sum(dim=0)
-        table = self.anchored.view(known, SYMBOL, HIDDEN)[positions(places, known, ordered, device)]
+        table = at_places(self.anchored.view(known, SYMBOL, HIDDEN), 0, places, ordered)
         anchored = (symbols.transpose(0, 1).flatten(1) @ table.flatten(0, 1)).relu()
         return torch.sigmoid(self.properties(torch.cat([counted, anchored], 1))).view(
             *batch, FEATURES

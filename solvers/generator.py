@@ -10,13 +10,15 @@ from elframe import Conjecture, ConjectureGenerator, Observations
 
 from .boards import stack_boards
 from .clauses import Sentence
+from .criticism import LEADERS
 from .decoder import Decoder
 from .invention import Inventor
 from .shorthand import Shorthand
 from .study import Study
 
 _BEAMS = 512  # Sentences in one search, over all its boards.
-_PARENTS = 6
+_MAX_BEAM = 5000
+_MAX_EDITS = 2048
 _HIT = 1.5  # What one more hit of its parent is worth to an edit, in nats.
 
 
@@ -31,6 +33,7 @@ class LearnedGenerator(ConjectureGenerator):
     inventor: Inventor | None = None
 
     def propose(self, boards: Sequence[Observations], count: int) -> list[Sequence[str]]:
+        count = min(count, _MAX_BEAM)
         groups = self.encoder(stack_boards(self.study, boards)).split(max(1, _BEAMS // count))
         return [self._spell(beam) for group in groups for beam in self.decoder.search(group, count)]
 
@@ -40,19 +43,20 @@ class LearnedGenerator(ConjectureGenerator):
             return ()
         vocabulary, device = self.study.syntax.vocabulary, self.study.device
         hits: dict[Sentence, int] = {}
-        for parent in refuted[:_PARENTS]:
+        for parent in refuted[:LEADERS]:
             for edit in self.inventor.edits(vocabulary.encode(parent.explanation)):
                 hits.setdefault(edit, parent.hits)
-        if not (edits := list(hits)):
+        if not (edits := list(hits)[:_MAX_EDITS]):
             return ()
         memory = self.encoder(stack_boards(self.study, [board]))
         owners = torch.zeros(len(edits), dtype=torch.long, device=device)
         scores = self.decoder.log_chances(memory, owners, self.shorthand.encode(edits).to(device))
-        scores = scores.cpu() + _HIT * torch.tensor(list(hits.values()))
+        scores = scores.cpu() + _HIT * torch.tensor([hits[edit] for edit in edits])
         order = scores.argsort(descending=True, stable=True).tolist()
         return [vocabulary.decode(edits[index]) for index in order]
 
     def _spell(self, beam: list[list[int]]) -> list[str]:
         sentences = dict.fromkeys(map(self.shorthand.expand, beam))
-        admitted = filter(self.inventor.admits if self.inventor else None, sentences)
-        return [self.study.syntax.vocabulary.decode(sentence) for sentence in admitted]
+        admitted = list(filter(self.inventor.admits, sentences)) if self.inventor else []
+        # A doubtful conjecture is better than none.
+        return [self.study.syntax.vocabulary.decode(sentence) for sentence in admitted or sentences]

@@ -12,8 +12,9 @@ from .patterns import Patterns
 from .syntax import Syntax
 from .vocabulary import UNSEEN
 
-_MAX_CLAUSES = 60_000
-_MAX_JOINED = 1000  # Seen clauses around which gaps are looked for.
+_MAX_FRESH = 60_000
+_MAX_VARIANTS = 32  # Words of a class that are tried in one place.
+_MAX_JOINED = 500  # Seen clauses around which gaps are looked for.
 
 
 class Inventor:
@@ -42,7 +43,7 @@ class Inventor:
             (*clause[:place], other, *clause[place + 1 :])
             for clause, _ in self._seen.most_common(_MAX_JOINED)
             for place, word in enumerate(clause)
-            for other in self._members[self._syntax.classes[word]]
+            for other in self._members[self._syntax.classes[word]][:_MAX_VARIANTS]
         )
         for gap, seen in gaps.items():
             if gap not in weights:
@@ -79,16 +80,16 @@ class Inventor:
             before, after = sentence[:place], sentence[place:]
             edits.append(before + after[1:])
             # Words of one class fit the same gaps, so the first of each speaks for all.
-            for first, *others in filter(None, self._members[UNSEEN + 1 :]):
+            for members in filter(None, self._members[UNSEEN + 1 :]):
                 for rest in (after[1:], after):
-                    if self.admits((*before, first, *rest)):
-                        edits += [(*before, word, *rest) for word in (first, *others)]
+                    if self.admits((*before, members[0], *rest)):
+                        edits += [(*before, word, *rest) for word in members[:_MAX_VARIANTS]]
         return [edit for edit in dict.fromkeys(edits) if edit != sentence and self.admits(edit)]
 
     def _joinable_chances(self, draws: int, random: Random) -> tuple[list[Sentence], list[float]]:
         """`joinable`, mixed with fresh clauses as far as those seen were seen only once."""
         novelty = sum(count == 1 for count in self._seen.values()) / max(self._seen.total(), 1)
-        fresh = self._clauses(self._joined, int(novelty * draws), random)
+        fresh = self._clauses(self._joined, int(novelty * max(draws, 1)), random)
         chances: dict[Sentence, float] = {}
         for weights, share in ((self.joinable, 1 - novelty), (fresh, novelty)):
             scale = share / max(sum(weights.values()), 1)
@@ -107,5 +108,5 @@ class Inventor:
             columns = [random.choice(self._members[name], count).tolist() for name in pattern]
             drawn.update(zip(*columns, strict=True))
         clauses, counts = list(drawn), np.array(list(drawn.values()))
-        kept = np.argsort(random.exponential(size=len(counts)) / counts)[:_MAX_CLAUSES]
+        kept = np.argsort(random.exponential(size=len(counts)) / counts)[:_MAX_FRESH]
         return Counter({clauses[index]: drawn[clauses[index]] for index in kept})

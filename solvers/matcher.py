@@ -11,7 +11,7 @@ from .vocabulary import END, Alphabet, Things
 WORD, CONTEXT, PAIR, REACH = 32, 48, 48, 4
 
 
-class Matcher(Evaluator):
+class MatchingEvaluator(Evaluator):
     """A clause becomes a soft automaton whose states are its own words.
 
     The network learns which symbols each word accepts, and which word may follow which.

@@ -10,7 +10,7 @@ from .boards import Boards
 from .decoder import Decoder
 from .evaluator import Evaluator, Programs
 from .lessons import Lesson, Part, Schedule
-from .places import positions
+from .places import at_places
 from .reader import Reader
 from .study import Study
 from .tagger import Tagger
@@ -89,14 +89,13 @@ class TransformerBoardEncoder(nn.Module):
 
     def __init__(self, alphabet: Alphabet) -> None:
         super().__init__()
-        self._known = alphabet.places
         self.places = nn.Parameter(torch.randn(alphabet.places, len(alphabet), WIDTH) / 4)
         self.tags = nn.Embedding(2, WIDTH)
         self.layers = _encoder(WIDTH)
 
     def forward(self, boards: Boards) -> Tensor:
         (codes, symbols), tags = boards
-        table = self.places[positions(codes.shape[2], self._known, True, codes.device)]
+        table = at_places(self.places, 0, codes.shape[2], ordered=True)
         elements = symbols[codes.long()].flatten(2) @ table.flatten(0, 1)
         return _remember(self.layers, elements + self.tags((tags > 0).long()), tags == 0)
 

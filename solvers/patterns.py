@@ -19,7 +19,7 @@ class Patterns:
 
     def __init__(self, seen: Sequence[Sentence], words: int) -> None:
         self._seen = Counter(seen)
-        self._balances = Balances(list(self._seen), words)
+        self._balances = Balances(seen, words)
         self._longest = max(map(len, seen))
         self._most: Counter[int] = Counter()
         for pattern in self._seen:

@@ -18,9 +18,11 @@ class Phrasing:
 
     def __init__(self, patterns: Sequence[Sentence]) -> None:
         patterns = list(dict.fromkeys(patterns))
-        uses = Counter(name for pattern in patterns for name in pattern)
+        counts = Counter(name for pattern in patterns for name in pattern)
+        common = dict(counts.most_common(MAX_PHRASES))
+        uses = {name: count for name, count in counts.items() if name in common}
         self._pivots: set[int] = set()
-        while repeats := _repeats(patterns, self._pivots):
+        while len(self._pivots) < len(uses) and (repeats := _repeats(patterns, self._pivots)):
             gains = {
                 name: (repeats - _repeats(patterns, self._pivots | {name})) / count
                 for name, count in uses.items()

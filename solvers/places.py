@@ -21,6 +21,7 @@ def relations(places: int, ordered: bool, device: torch.device) -> Tensor:
         return torch.cat([gap == 0, *others]).float()
 
 
-def positions(places: int, known: int, ordered: bool, device: torch.device) -> Tensor:
-    """Each place's row in a table of `known` positions. Places past them share the last."""
-    return torch.arange(places, device=device).clamp(max=known - 1 if ordered else 0)
+def at_places(table: Tensor, axis: int, places: int, ordered: bool) -> Tensor:
+    """A table's entry for each place. Places past its end share the last; unordered, the first."""
+    last = table.shape[axis] - 1 if ordered else 0
+    return table.index_select(axis, torch.arange(places, device=table.device).clamp(max=last))

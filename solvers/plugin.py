@@ -16,7 +16,7 @@ class Options:
 
 @frozen
 class CrnOptions(Options):
-    dreaming: bool = option(True, "Train the generator on made-up explanations too")
+    dreaming: bool = option(True, "Train the generator on made-up explanations too (fast preset)")
 
 
 @hookimpl

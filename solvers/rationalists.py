@@ -26,7 +26,7 @@ _RIVALS = 5
 
 
 class Rationalist(Solver):
-    """All but where conjectures come from."""
+    """Answers with the best conjecture. Subclasses say where conjectures come from."""
 
     _investigator: Investigator
     _convincing = 0

@@ -63,14 +63,18 @@ class Reader(nn.Module):
         # A bound with slow tails lets a clause that is surely wrong still learn through a table.
         found = found / (1 + found.abs() / _SUREST)
         logits = found.new_zeros(*parsed.slots.shape, found.shape[1]).index_put(filled, found)
-        tables = 3 * self.tables[parsed.templates]
+        tables = self._odds(parsed.templates)
         true, false = _combine(torch.stack([tables, -tables]).sigmoid(), logits.sigmoid()).log()
         return torch.sub(true, false)
 
     def combine(self, templates: Tensor, chances: Tensor) -> Tensor:
         """`[sentences, elements]` chances from the clauses' `[sentences, slots, elements]`."""
-        combined = _combine((3 * self.tables[templates]).sigmoid(), chances)
+        combined = _combine(self._odds(templates).sigmoid(), chances)
         return combined.masked_fill_(templates[:, None] < 0, torch.nan)
+
+    def _odds(self, templates: Tensor) -> Tensor:
+        """Scaled up, since entries have far to go at the same rate as all other weights."""
+        return 3 * self.tables[templates]
 
 
 def _combine(tables: Tensor, chances: Tensor) -> Tensor:

@@ -8,19 +8,20 @@ from torch import Tensor
 
 from elframe.files import atomic_write
 
-from .counter import Counter
+from .counter import CountingEvaluator
 from .lessons import Lesson, Part, Schedule
-from .matcher import Matcher
+from .matcher import MatchingEvaluator
 from .reader import Reader
 from .study import Study
-from .training import seeded, train
+from .training import Diverged, seeded, train
 
-EVALUATORS = {"counter": Counter, "matcher": Matcher}
+EVALUATORS = {"counter": CountingEvaluator, "matcher": MatchingEvaluator}
 TRIALS = {
     "trial": Schedule(steps=100, rate=0.01, decay=0.05, rounds=1),
     "longer trial": Schedule(steps=300, rate=0.007, decay=0.05, rounds=1),
 }
 _CLEAR_LEAD = 1.5
+_MAX_PATTERN = 40
 # The loss is that of the hardest observations, and can lie flat while the others are being learned.
 SCHEDULES = {
     "counter": Schedule(steps=3000, rate=0.01, decay=0.05, enough=0.03),
@@ -60,7 +61,9 @@ class Reading(Lesson):
 
 
 def learn_reader(study: Study) -> Reader:
-    kind = _choose_evaluator(study) if study.training.ordered else "counter"
+    # The matcher reads from left to right, and weighs every pair of a clause's words.
+    matchable = study.training.ordered and max(map(len, study.syntax.clauses)) <= _MAX_PATTERN
+    kind = _choose_evaluator(study) if matchable else "counter"
     return train(study, _part(study, "interpreter", kind, SCHEDULES[kind]))
 
 
@@ -70,12 +73,7 @@ def _choose_evaluator(study: Study) -> str:
         choice = folder / "choice"
         if not choice.exists():
             for name, schedule in TRIALS.items():
-                errors = {
-                    kind: _error(
-                        study, train(study, _part(study, f"{name} {kind}", kind, schedule))
-                    )
-                    for kind in EVALUATORS
-                }
+                errors = {kind: _try(study, name, kind, schedule) for kind in EVALUATORS}
                 if max(errors.values()) > _CLEAR_LEAD * min(errors.values()):
                     break
             with atomic_write(choice) as file:
@@ -83,8 +81,12 @@ def _choose_evaluator(study: Study) -> str:
         return choice.read_text(encoding="utf-8")
 
 
-def _error(study: Study, reader: Reader) -> float:
-    """The share of training tags that are read wrongly, with both tags counting alike."""
+def _try(study: Study, name: str, kind: str, schedule: Schedule) -> float:
+    """The share of training tags that are read wrongly after a trial, both tags counting alike."""
+    try:
+        reader = train(study, _part(study, f"{name} {kind}", kind, schedule))
+    except Diverged:
+        return 1.0
     with seeded(study, "trial"):
         rules = study.draw_rules(512)
         rows = study.draw(rules, OBSERVATIONS, evenness=1.0)

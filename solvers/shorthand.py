@@ -9,7 +9,7 @@ from .clauses import Sentence, fill
 from .syntax import Syntax
 from .vocabulary import pad
 
-_MAX_CLAUSES = 256
+_MAX_ABBREVIATIONS = 256
 
 
 class Shorthand:
@@ -18,7 +18,7 @@ class Shorthand:
     def __init__(self, syntax: Syntax, clauses: Iterable[Sentence] = ()) -> None:
         self._cutter = syntax.cutter
         words = [(word,) for word in range(1, len(syntax.vocabulary))]
-        common = islice(clauses, _MAX_CLAUSES)
+        common = islice(clauses, _MAX_ABBREVIATIONS)
         # Words keep their ids, and `END` stands for nothing.
         self._meanings: list[Sentence] = list(dict.fromkeys([(), *words, *common]))
         self._tokens = {meaning: (token,) for token, meaning in enumerate(self._meanings)}

@@ -73,7 +73,7 @@ class Dreaming(Lesson):
 
 
 class Reciting(Lesson):
-    """Saying the training rule behind a board. Longer than this, it learns them by heart."""
+    """Saying the training rule behind a board. There are too few to train on for long."""
 
     schedule = Schedule(steps=1200, rate=0.003, decay=0.2)
 
@@ -84,7 +84,7 @@ class Reciting(Lesson):
 
     def loss(self, heat: float) -> Tensor:
         rules = self._study.draw_rules(_RULES)
-        memory = self.speaker.encoder(draw_boards(self._study, rules))
+        memory = self.speaker.encoder(draw_boards(self._study, rules)[0])
         return self.speaker.decoder.loss(F.dropout(memory, 0.2), self._sentences[rules])
 
 

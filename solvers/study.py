@@ -43,10 +43,10 @@ class Study:
 
     def draw_rules(self, count: int, held_out: bool = False) -> Tensor:
         """Random training rules. The paper's schedule holds some out, to know when to stop."""
-        rules = len(self.syntax.sentences)
-        taught = rules - rules // 20 if self.paper else rules
-        low, high = (min(taught, rules - 1), rules) if held_out else (0, taught)
-        return torch.randint(low, high, (count,), device=self.device)
+        rules = torch.arange(len(self.syntax.sentences), device=self.device)
+        if self.paper and len(rules) > 1:
+            rules = rules[(rules % 20 == 1) == held_out]
+        return rules[torch.randint(len(rules), (count,), device=self.device)]
 
     def draw(self, rules: Tensor, count: int, evenness: float | Tensor = 0.0) -> Tensor:
         """`[rules, count]`: random observations of each rule.

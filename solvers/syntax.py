@@ -21,7 +21,7 @@ class Syntax:
         self.vocabulary = Vocabulary(explanations)
         self.sentences = [self.vocabulary.encode(text) for text in explanations]
         self.longest = max(map(len, self.sentences)) + 2
-        """The most words that a conjecture may have."""
+        """The most tokens that a decoder may say."""
         words = len(self.vocabulary)
         if analysed:
             self.cutter = find_cutter(self.sentences, words)

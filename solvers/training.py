@@ -27,6 +27,10 @@ _COOL_DOWN = 0.6  # As a share of the steps before it.
 _WEIGHTS = "weights.safetensors"
 
 
+class Diverged(ElframeError):
+    """A gradient was no longer finite."""
+
+
 def train(study: Study, part: Part[Network]) -> Network:
     """The trained part, from the cache if it is there."""
     with study.bench(part.name) as folder, seeded(study, part.name):
@@ -64,7 +68,7 @@ def forecast(study: Study, *parts: Part[Any]) -> None:
 @contextmanager
 def seeded(study: Study, name: str) -> Iterator[None]:
     """Random numbers of its own for the block, which leaves the caller's as they were."""
-    devices = [study.device] if study.device.type == "cuda" else []
+    devices = range(torch.cuda.device_count() if study.device.type == "cuda" else 0)
     with torch.random.fork_rng(devices), torch.enable_grad():
         torch.manual_seed(derive_seed(study.setup.seed, name))
         yield
@@ -118,7 +122,7 @@ class Course:
         loss.backward()
         limit = torch.inf if self._schedule.plain else 1.0
         if not nn.utils.clip_grad_norm_(self._lesson.parameters(), limit).isfinite():
-            raise ElframeError(f"The {self._name} diverged in training. Try another --seed.")
+            raise Diverged(f"The {self._name} diverged in training. Try another --seed.")
         for optimiser in self._optimisers:
             for group in optimiser.param_groups:
                 group["lr"] = rate

@@ -15,7 +15,7 @@ def find_word_classes(sentences: Sequence[Sequence[int]], words: int) -> list[in
     """Each word's class, named by its first member.
 
     The two classes with the most alike neighbours merge, while any are alike. A merger must upset
-    no balance, which keeps `+` apart from `>` though both stand between terms.
+    no balance, which keeps `plus` apart from `equals` though both stand between terms.
     """
     follows = np.zeros((words + 1, words + 1))  # The last row and column are a sentence's edges.
     for sentence in sentences:
@@ -25,18 +25,24 @@ def find_word_classes(sentences: Sequence[Sequence[int]], words: int) -> list[in
 
     classes = np.arange(words)
     while True:
-        likeness = _likeness(follows[:words]) * _likeness(follows.T[:words]) * allowed
+        names = np.unique(classes)
+        table = follows[np.ix_(*2 * [[*names, words]])]
+        likeness = _likeness(table[:-1]) * _likeness(table.T[:-1]) * allowed[np.ix_(names, names)]
         if likeness.max() < _MIN_LIKENESS:
             return [int(name) for name in classes]
         # Two classes that are each other's best match would merge sooner or later.
         likeness += likeness.T
         best = likeness.argmax(axis=1)
-        for kept, merged in enumerate(best):
-            if kept < merged and best[merged] == kept and likeness[kept, merged] >= _MIN_LIKENESS:
+        for first, second in enumerate(best):
+            if (
+                first < second
+                and best[second] == first
+                and likeness[first, second] >= _MIN_LIKENESS
+            ):
+                kept, merged = names[first], names[second]
                 classes[classes == merged] = kept
-                for table in (follows, follows.T):
-                    table[kept] += table[merged]
-                    table[merged] = 0
+                follows[kept] += follows[merged]
+                follows[:, kept] += follows[:, merged]
 
 
 def _likeness(neighbours: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -44,7 +44,7 @@ def board(tags):
     return Observations(numbers(len(tags)), np.array(tags, dtype=bool))
 
 
-@given(st.integers(0, 10**6), st.integers(1, 60), st.integers(1, 20), st.booleans())
+@given(st.integers(0, 10**6), st.integers(1, 60), st.integers(1, 80), st.booleans())
 def test_early_exits_pick_the_winner_of_the_plain_loop(seed, rows, columns, in_rounds):
     random = np.random.RandomState(seed)
     chances = random.choice([0.1, 0.9, np.nan], (rows, columns), p=[0.48, 0.48, 0.04])
@@ -55,6 +55,9 @@ def test_early_exits_pick_the_winner_of_the_plain_loop(seed, rows, columns, in_r
     for inquiry, each in zip(inquiries, boards, strict=True):
         hits = np.where(each.tags, chances == 0.9, chances == 0.1).sum(axis=1)
         assert int(inquiry.ranking[0].explanation) == hits.argmax()
+        if not inquiry.solved:
+            best = np.argsort(-hits, kind="stable")[: criticism.LEADERS].tolist()
+            assert [int(c.explanation) for c in inquiry.ranking[: len(best)]] == best
         assert all(c.hits == hits[int(c.explanation)] for c in inquiry.ranking)
 
 

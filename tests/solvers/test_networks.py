@@ -49,7 +49,7 @@ def test_large_alphabets_take_another_route_to_the_same_tags(study, monkeypatch)
 
 
 def test_clauses_joined_in_a_new_way_are_abstained_on(study):
-    rules = ["first is red and last is red or second is red", "and", RULES[1]]
+    rules = ["first is red and last is red or second is red", "and last is red", RULES[1]]
     chances = untrained(study).probabilities(rules, rows("rgbb"))
     assert np.isnan(chances[:, 0]).tolist() == [True, True, False]
 
@@ -68,6 +68,11 @@ def test_a_board_is_summed_up_alike_in_any_order_and_company(toy, study):
     mirrored = Observations(small.elements[::-1], small.tags[::-1])
     alone = encoder(stack_boards(study, [mirrored]))[0]
     assert torch.allclose(encoder(stack_boards(study, [board, small]))[1], alone, atol=1e-4)
+
+
+def test_a_huge_board_is_thinned_to_both_tags(study):
+    board = Observations(rows(*["rgbb"] * 5000), np.arange(5000) >= 4990)
+    assert stack_boards(study, [board]).tags.unique(return_counts=True)[1].tolist() == [246, 10]
 
 
 def test_a_wide_beam_ranks_every_sentence_by_its_chance():

@@ -51,6 +51,31 @@ def test_clauses_are_found_wherever_the_connective_stands(forms):
         assert cut(syntax, form.format("x beats y", "z ties x")) == ["x beats y", "z ties x"]
 
 
+def test_a_connective_within_another_is_found():
+    syntax = Syntax(join("if {} then {}", "if {0} and {1} then {0}"))
+    assert cut(syntax, "if x beats y and z ties x then y ties y") == [
+        "x beats y",
+        "z ties x",
+        "y ties y",
+    ]
+
+
+def test_one_overlong_sentence_leaves_the_others_cut():
+    long = " and ".join(CLAIMS[:5])
+    syntax = Syntax([*join("{} and {}"), long])
+    assert cut(syntax, "x beats y and z ties x") == ["x beats y", "z ties x"]
+    assert cut(syntax, long) == [long]
+
+
+def test_rare_words_make_no_laws():
+    random = np.random.RandomState(0)
+    texts = ["n{} likes n{}".format(*random.randint(150, size=2)) for _ in range(100)]
+    syntax = Syntax(texts)
+    pairs = zip(syntax.sentences, syntax.sentences[1:], strict=False)
+    crossed = [(*first[:2], second[2]) for first, second in pairs]
+    assert sum(map(Inventor(syntax).admits, crossed)) >= 0.9 * len(crossed)
+
+
 def test_a_comparison_is_no_connective_though_its_sides_are_alike():
     assert cut(Syntax(CLAIMS), "x beats y") == ["x beats y"]
 
