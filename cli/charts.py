@@ -117,7 +117,9 @@ def _grouped_bars(rows: Sequence[Row], groups: Mapping[str, Callable[[GameScore]
 
 def _common_metric(rows: Sequence[Row]) -> str:
     """The strictest metric that every row has."""
-    return next(m for m in METRICS if all(row.summary["metrics"][m] is not None for row in rows))
+    # The majority tag's score is a fact about the games, and the same for every solver.
+    earned = (metric for metric in METRICS if metric != "majority_acc")
+    return next(m for m in earned if all(row.summary["metrics"][m] is not None for row in rows))
 
 
 def _bars(estimates: Sequence[Estimate | None]) -> tuple[np.ndarray, np.ndarray]:

@@ -42,18 +42,19 @@ def write_report(
 def _games(rows: Sequence[Row]) -> Record:
     """What the page's script draws. Runs share their boards, and boards their glyphs."""
     glyphs: dict[tuple[str, str | None], int] = {}
-    boards: dict[str, list[tuple[list[int], bool]]] = {}
+    # By what is drawn, and not by game: each active run builds its own board for a game.
+    boards: dict[tuple[tuple[tuple[int, ...], bool], ...], int] = {}
     runs = []
     named = {run: f"{r.problem}: {name_among(r, rows)}" for r in rows for run in r.runs}
     for run, name in named.items():
         games = []
         for score, game in zip(run.scores, run.games, strict=True):
-            if score.content not in boards:
-                boards[score.content] = [
-                    ([glyphs.setdefault(tuple(glyph), len(glyphs)) for glyph in drawing], tag)
-                    for drawing, tag in game["board"]
-                ]
+            board = tuple(
+                (tuple(glyphs.setdefault(tuple(glyph), len(glyphs)) for glyph in drawing), tag)
+                for drawing, tag in game["board"]
+            )
+            index = boards.setdefault(board, len(boards))
             facts = {name: getattr(score, name) for name in ("id", "kind", "hits", "error")}
-            games.append(game | facts | {"board": score.content, "verdict": verdict(score)})
+            games.append(game | facts | {"board": index, "verdict": verdict(score)})
         runs.append({"name": f"{name}, seed {run.summary['seed']}", "games": games})
-    return {"glyphs": list(glyphs), "boards": boards, "runs": runs}
+    return {"glyphs": list(glyphs), "boards": list(boards), "runs": runs}

@@ -14,7 +14,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 import elframe
-from elframe_cli.charts import found_within
+from elframe_cli.charts import charts, found_within
+from elframe_cli.report import write_report
 
 HOSTILE = r"=1+1 </script><script>document.title='run'</script> [red]x[/red] [a](b) \input{x}$_$|&"
 ESCAPE = "\x1b[2J"
@@ -166,3 +167,19 @@ def test_the_report_works_in_a_browser(cli, runs, hostile, browse, tmp_path):
     [failure] = seen["failures"]
     assert f"Found{HOSTILE}" in failure
     assert HOSTILE in seen["cells"]
+
+
+def test_the_report_draws_the_board_that_each_active_run_built(tmp_path):
+    settings = {"env": "toy", "solver": "guess", "games": 2, "questions": "random"}
+    comparison = elframe.Comparison([elframe.run(**settings, active=most) for most in (1, 5)])
+    write_report(comparison, page := tmp_path / "report.html")
+    data = json.loads(re.search('application/json">(.*?)</script>', page.read_text())[1])
+    sizes = [[len(data["boards"][game["board"]]) for game in run["games"]] for run in data["runs"]]
+    assert sizes == [[3, 3], [7, 7]]
+
+
+def test_a_chart_never_shows_the_majority_tag_as_a_solvers_score(toy, tmp_path, write_lines):
+    elframe.export(data := tmp_path / "data", env="toy", games=1)
+    path = write_lines(tmp_path / "none.jsonl", [{"id": toy.benchmark.games[0].id, "tags": None}])
+    rows = elframe.Comparison([elframe.score(path, data=data, name="silent")]).rows
+    assert [chart.caption for chart in charts(rows)] == ["All tags right by kind of rule"]
