@@ -32,7 +32,9 @@ def score(
 
     `settings`, the fields of `Config`, must be those that the benchmark was exported with.
     """
-    if not name.strip() or name in [spec.name for spec in registry().specs(SolverSpec)]:
+    # What follows a solver's name and a colon, `compare` takes for that solver's options.
+    stem = name.partition(":")[0].strip()
+    if not stem or stem in [spec.name for spec in registry().specs(SolverSpec)]:
         raise ElframeError(f"Give the answers a name of their own, which {name!r} is not.")
     path, problem = Path(predictions), Problem(Config.of(**settings, solver=name), progress)
     facts = provenance(problem.config, solver=False)
@@ -44,10 +46,13 @@ def score(
     notes = []
     if len(games) < len(problem.benchmark.games):
         notes.append(f"{name} is scored on {len(games):,} of {len(reader.games):,} games.")
-    if reader.unreadable:
-        notes.append(f'Ill-formed explanations of {name}, taken as "unknown": {reader.unreadable}.')
-        if reader.unreadable == len(games):
-            notes.append("If the export was made with --scramble, give that here too.")
+    if faulty := reader.unreadable:
+        notes.append(
+            f"Ill-formed explanations of {name}, which count as wrong: {len(faulty):,}, "
+            f"such as that for the game {faulty[0]}."
+        )
+        if len(faulty) == reader.explained:
+            notes.append("Give --scramble if the answers are in made-up words, and only then.")
     return record(
         problem,
         games,
@@ -60,13 +65,15 @@ def score(
 
 
 class _Reader:
-    """Makes answers of lines, and counts those that needed the exact interpreter."""
+    """Makes answers of lines, and keeps track of what became of their explanations."""
 
     def __init__(self, problem: Problem) -> None:
         self._problem, self._notation = problem, Notation(None)
         self._seen: set[str] = set()
         self.games = {game.id: game for game in problem.benchmark.games}
-        self.interpreted = self.unreadable = 0
+        self.explained = self.interpreted = 0
+        self.unreadable: list[str] = []
+        """The games whose explanation is ill formed."""
 
     def read(self, line: Record) -> tuple[str, Answer]:
         if (name := claim_id(line, self._seen)) not in self.games:
@@ -81,19 +88,25 @@ class _Reader:
             explanation = None
         else:
             explanation = self._problem.naming.reveal(self._notation.explanation(explanation))
+        exact = Answer() if explanation is None else self._interpret(explanation, game)
         if line.get("tags") is not None:
             return name, Answer(read_answers(line, "tags", len(game.queries)), explanation)
-        return name, Answer() if explanation is None else self._interpret(explanation, game)
+        if explanation is not None:
+            if self._problem.environment is None:
+                raise ElframeError('An answer with no "tags" needs --env, to say what it means.')
+            self.interpreted += 1
+        return name, exact
 
     def _interpret(self, explanation: str, game: Game) -> Answer:
+        """The answer that the explanation gives by itself: "unknown" if it cannot be read."""
         if self._problem.environment is None:
-            raise ElframeError('An answer with no "tags" needs --env, to say what it means.')
-        self.interpreted += 1
+            return Answer(None, explanation)
+        self.explained += 1
         interpreter = self._problem.environment.interpreter
         try:
             [tags] = interpreter.tag([explanation], game.queries)
             [on_board] = interpreter.tag([explanation], game.board.elements)
         except ElframeError:
-            self.unreadable += 1
+            self.unreadable.append(game.id)
             return Answer(None, explanation)
         return Answer(tags, explanation, int(np.count_nonzero(on_board == game.board.tags)))

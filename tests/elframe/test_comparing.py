@@ -182,7 +182,7 @@ def test_answers_to_a_scrambled_export_are_translated_back(tmp_path, read_lines,
     path = write_lines(tmp_path / "answers.jsonl", lines)
     run = elframe.score(path, name="model", **SMALL, scramble=True)
     assert (run.metrics["r_acc"], run.metrics["answered"]) == (0.8, 0.8)
-    assert run.summary["notes"][-1] == 'Ill-formed explanations of model, taken as "unknown": 1.'
+    assert run.summary["notes"][-1].endswith(f"1, such as that for the game {lines[0]['id']}.")
     forgotten = elframe.score(write_lines(path, lines[2:]), name="model", **SMALL)
     assert "--scramble" in forgotten.summary["notes"][-1]
 
@@ -202,6 +202,19 @@ def test_a_bad_prediction_is_named(toy, tmp_path, write_lines, line, message):
         elframe.score(path, name="model", **SMALL)
 
 
-def test_answers_cannot_pose_as_a_solver(answers):
+@pytest.mark.parametrize("scrambled", [True, False])
+def test_answers_in_the_wrong_names_get_a_note(tmp_path, read_lines, write_lines, scrambled):
+    elframe.export(tmp_path, **SMALL, scramble=scrambled)
+    lines = [line | {"tags": line["answers"]} for line in read_lines(tmp_path / "key.jsonl")]
+    lines[0] |= {"explanation": None, "tags": None}
+    path = write_lines(tmp_path / "answers.jsonl", lines)
+    run = elframe.score(path, name="model", **SMALL, scramble=not scrambled)
+    assert (run.metrics["r_acc"], run.metrics["nrs"], run.summary["given"]) == (0, 0.9, [])
+    counted, advice = run.summary["notes"][-2:]
+    assert "count as wrong: 9," in counted and "--scramble" in advice
+
+
+@pytest.mark.parametrize("name", ["guess", " guess", "guess:v2", " "])
+def test_answers_cannot_pose_as_a_solver(answers, name):
     with pytest.raises(ElframeError, match="a name of their own"):
-        elframe.score(answers(2, []), env="toy", name="guess")
+        elframe.score(answers(2, []), env="toy", name=name)
