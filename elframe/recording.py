@@ -53,6 +53,8 @@ def record(
     if started is not None:
         seconds |= {"solve": sum(o.seconds for o in outcomes), "total": perf_counter() - started}
     sizes = benchmark.training.sizes
+    if config.split == "validation":
+        notes = ["These are the validation games, and not the test games.", *notes]
     summary = {
         "id": token_hex(4),
         "key": run_key(facts),

@@ -183,3 +183,10 @@ def test_a_chart_never_shows_the_majority_tag_as_a_solvers_score(toy, tmp_path, 
     path = write_lines(tmp_path / "none.jsonl", [{"id": toy.benchmark.games[0].id, "tags": None}])
     rows = elframe.Comparison([elframe.score(path, data=data, name="silent")]).rows
     assert [chart.caption for chart in charts(rows)] == ["All tags right by kind of rule"]
+
+
+def test_scores_on_the_validation_games_say_so(cli):
+    arguments = "--env", "toy", "--solver", "guess", "--games", 2
+    assert "validation" not in cli("run", *arguments).stdout
+    for command in ("run", "compare"):
+        assert "the validation games" in cli(command, *arguments, "--split", "validation").stdout
