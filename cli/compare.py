@@ -10,7 +10,7 @@ from elframe.files import check_writable
 from elframe.metrics import METRICS
 
 from .formats import FORMATS
-from .options import GAMES, PROBLEM, SEARCH, TRAINING, json_option, settings
+from .options import ACTIVE, GAMES, PROBLEM, SEARCH, TRAINING, json_option, settings
 from .progress import watch
 from .text import print_json
 
@@ -29,6 +29,7 @@ _REPEATED = {
     *GAMES,
     *TRAINING,
     *SEARCH,
+    *ACTIVE,
     seed={"help": "The first seed.  [default: 0]"},
     **{name: {"multiple": True, "help": f"{text} Repeatable."} for name, text in _REPEATED.items()},
 )

@@ -190,3 +190,10 @@ def test_scores_on_the_validation_games_say_so(cli):
     assert "validation" not in cli("run", *arguments).stdout
     for command in ("run", "compare"):
         assert "the validation games" in cli(command, *arguments, "--split", "validation").stdout
+
+
+def test_compare_takes_the_options_of_active_games(cli):
+    arguments = "--env", "toy", "--solver", "guess", "--games", 2, "--active", 3
+    cli("run", *arguments, "--questions", "random")
+    [row] = json.loads(cli("compare", *arguments, "--questions", "random", "--json").stdout)["rows"]
+    assert row["cost"]["questions"] == 3
