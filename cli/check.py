@@ -6,7 +6,7 @@ import click
 import elframe
 
 from .options import json_option, settings
-from .progress import watch
+from .progress import watched
 from .text import print_json, printable
 
 _MARKS = {True: ("ok", "green"), False: ("FAILED", "red"), None: ("-", None)}
@@ -18,7 +18,7 @@ _MARKS = {True: ("ok", "green"), False: ("FAILED", "red"), None: ("-", None)}
 @json_option
 def command(env: str, options: dict[str, str], as_json: bool) -> None:
     """Check that an environment keeps the promises on which benchmarks and solvers rely."""
-    checkup = elframe.check(env, options=options, progress=watch())
+    checkup = watched(elframe.check, env, options=options)
     if as_json:
         print_json({"passed": checkup.passed, **attrs.asdict(checkup)})
     else:

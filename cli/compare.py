@@ -11,7 +11,7 @@ from elframe.metrics import METRICS
 
 from .formats import FORMATS
 from .options import ACTIVE, GAMES, PROBLEM, SEARCH, TRAINING, json_option, settings
-from .progress import watch
+from .progress import watch, watched
 from .text import print_json
 
 _REPEATED = {
@@ -62,8 +62,7 @@ def command(
         if report.suffix.lower() not in (".html", ".htm"):
             raise click.BadParameter("The file's name must end in .html.", param_hint="--report")
         check_writable(report)
-    progress = watch()
-    comparison = elframe.compare(progress=progress, **chosen)
+    comparison = watched(elframe.compare, **chosen)
     if as_json or style == "json":
         print_json(comparison.summary)
     else:
@@ -72,7 +71,7 @@ def command(
         from .report import write_report  # Matplotlib takes a second to import.
 
         write_report(comparison, report, metrics)
-        progress.note(f"Wrote {report}.")
+        watch().note(f"Wrote {report}.")
     if comparison.failures:
         count = len(comparison.failures)
         raise click.ClickException(f"Runs that failed: {count}. The same command tries them again.")

@@ -11,7 +11,7 @@ from elframe import Explained
 from elframe.options import spell
 
 from .options import PROBLEM, TRAINING, json_option, settings
-from .progress import watch
+from .progress import watched
 from .text import print_json, printable
 
 _LISTED = 10
@@ -23,7 +23,7 @@ _LISTED = 10
 @json_option
 def command(board: str, as_json: bool, **chosen: Any) -> None:
     """Find the rule behind a board: a CSV file with the columns `element` and `tag`."""
-    explained = elframe.explain(board, progress=watch(), **chosen)
+    explained = watched(elframe.explain, board, **chosen)
     if as_json:
         print_json(attrs.asdict(explained))
     else:

@@ -7,7 +7,7 @@ import click
 import elframe
 
 from .options import GAMES, PROBLEM, json_option, settings
-from .progress import watch
+from .progress import watched
 from .text import print_json, printable
 
 
@@ -17,7 +17,7 @@ from .text import print_json, printable
 @json_option
 def command(folder: str, as_json: bool, **chosen: Any) -> None:
     """Write the benchmark into DIR as a data folder. Nothing there is overwritten."""
-    files = [str(path) for path in elframe.export(folder, progress=watch(), **chosen)]
+    files = [str(path) for path in watched(elframe.export, folder, **chosen)]
     if as_json:
         print_json({"files": files})
     else:

@@ -1,6 +1,8 @@
 """The `elframe` command. Each subcommand is imported only when it is called."""
 
 import errno
+import io
+import sys
 from pkgutil import resolve_name
 from typing import Any
 
@@ -83,3 +85,6 @@ def _summaries() -> dict[str, str]:
 @click.version_option(package_name="elframe")
 def main() -> None:
     """Explanatory learning: benchmarks, solvers, and the means to compare them."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Not every encoding has the signs that games are drawn with.
+        sys.stdout.reconfigure(errors="backslashreplace")

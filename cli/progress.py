@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from datetime import timedelta
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -16,12 +16,20 @@ from .text import printable
 if TYPE_CHECKING:
     import rich.progress
 
+T = TypeVar("T")
+
 _LOG_SECONDS = 15
 
 
 def watch() -> Progress:
     """The progress display that suits standard error."""
     return Bars() if sys.stderr.isatty() else Lines()
+
+
+def watched(job: Callable[..., T], *arguments: Any, **settings: Any) -> T:
+    """Calls a function of `elframe`. What its plugins print must not end up among the results."""
+    with redirect_stdout(sys.stderr):
+        return job(*arguments, progress=watch(), **settings)
 
 
 class Lines(Progress):

@@ -7,7 +7,7 @@ import click
 import elframe
 
 from .options import ACTIVE, GAMES, PROBLEM, SEARCH, TRAINING, json_option, settings
-from .progress import watch
+from .progress import watched
 from .results import show_run
 
 
@@ -17,4 +17,4 @@ from .results import show_run
 @json_option
 def command(as_json: bool, **chosen: Any) -> None:
     """Build a benchmark, train a solver on it, solve its games and score the answers."""
-    show_run(elframe.run(progress=watch(), **chosen), as_json)
+    show_run(watched(elframe.run, **chosen), as_json)

@@ -7,7 +7,7 @@ import click
 import elframe
 
 from .options import GAMES, PROBLEM, json_option, settings
-from .progress import watch
+from .progress import watched
 from .results import show_run
 
 
@@ -22,4 +22,4 @@ def command(predictions: str, as_json: bool, **chosen: Any) -> None:
     Each line is {"id": ..., "explanation": ..., "tags": [...]}, with either or both of the last
     two. Give the options that the games were exported with.
     """
-    show_run(elframe.score(predictions, progress=watch(), **chosen), as_json)
+    show_run(watched(elframe.score, predictions, **chosen), as_json)

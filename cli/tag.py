@@ -7,7 +7,7 @@ import click
 import elframe
 
 from .options import PROBLEM, TRAINING, json_option, settings
-from .progress import watch
+from .progress import watched
 from .text import print_json, printable
 
 _INTERPRETER = "exact, learned, or one that a plugin offers.  [default: exact, if there is --env]"
@@ -20,7 +20,7 @@ _INTERPRETER = "exact, learned, or one that a plugin offers.  [default: exact, i
 @json_option
 def command(explanation: str, elements: tuple[str, ...], as_json: bool, **chosen: Any) -> None:
     """Say whether EXPLANATION holds of each of the ELEMENTS."""
-    tags = elframe.tag(explanation, elements, progress=watch(), **chosen)
+    tags = watched(elframe.tag, explanation, elements, **chosen)
     if as_json:
         print_json(tags)
         return

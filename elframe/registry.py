@@ -1,5 +1,7 @@
 """Finding the installed plugins. One that is broken takes no other down."""
 
+import sys
+from contextlib import redirect_stdout
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, TypeVar
@@ -115,7 +117,8 @@ def _collect(entry: EntryPoint) -> list[Spec]:
     # A manager to itself, so that whatever goes wrong is this plugin's fault.
     manager = pluggy.PluginManager("elframe")
     manager.add_hookspecs(Hooks)
-    manager.register(entry.load(), entry.name)
+    with redirect_stdout(sys.stderr):  # Every command imports it, and some must print only JSON.
+        manager.register(entry.load(), entry.name)
     manager.check_pending()
     specs = []
     for kind, noun in _NOUNS.items():

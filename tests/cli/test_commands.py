@@ -136,3 +136,28 @@ def test_bars_nest_and_keep_notes_as_text(monkeypatch, capsys):
         bars.note("[red]note")
     shown = capsys.readouterr().err
     assert all(text in shown for text in ("[b]Outer", "Inner", "[red]note", "left"))
+
+
+def test_what_a_plugin_prints_stays_out_of_the_json(cli, install_plugin):
+    source = """
+import elframe, elframe_toy
+print("imported")
+def build(options):
+    print("built")
+    return elframe_toy.build()
+@elframe.hookimpl
+def elframe_environments():
+    return [elframe.EnvironmentSpec("loud", "", "loud:build")]
+"""
+    install_plugin("loud", source)
+    assert json.loads(cli("list", "--json").stdout)["failed"] == []
+    result = cli("tag", "--env", "loud", "first is red", "rggg", "--json")
+    assert (json.loads(result.stdout), result.stderr) == ([True], "built\n")
+    assert json.loads(cli("run", "--env", "loud", "--solver", "guess", "--json").stdout)["games"]
+
+
+def test_output_in_a_narrow_encoding_spells_out_what_it_lacks():
+    command = [sys.executable, "-c", "from elframe_cli.main import main; main()", "run"]
+    command += [*map(str, TOY), "--solver", "guess"]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert rb"\u25cf" in printed and b"Stored as run" in printed
