@@ -21,7 +21,7 @@ def check_writable(path: Path) -> None:
     """Refuses, before any long work, a path where `atomic_write` could not put a file."""
     if path.exists() and not path.is_file():
         raise ElframeError(f"Cannot write {path}: it exists, and is not a plain file.")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise ElframeError(f"Cannot write {path}: {folder} is not a folder that you may write to.")
 
@@ -29,6 +29,7 @@ def check_writable(path: Path) -> None:
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block ends without an error."""
+    path = Path(os.path.realpath(path))  # Or a link would be replaced, and its file left stale.
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{token_hex(4)}.tmp")
     try:

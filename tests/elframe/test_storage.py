@@ -23,6 +23,13 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+def test_a_write_goes_through_a_link(tmp_path):
+    (link := tmp_path / "latest").symlink_to(target := tmp_path / "file")
+    with atomic_write(link) as file:
+        file.write(b"new")
+    assert link.is_symlink() and target.read_text() == "new"
+
+
 def test_a_second_run_waits_for_the_first(tmp_path, listener):
     workshop, found = Workshop(tmp_path, progress=listener), []
 
