@@ -37,12 +37,15 @@ class _WordLexer(Lexer):
     """Cuts at white space alone, so that a grammar sees the same tokens as a solver."""
 
     def __init__(self, settings: LexerConf) -> None:
-        self._types = {
-            word: terminal.name
-            for terminal in settings.terminals
-            if terminal.name not in settings.ignore
-            for word in _words_of(terminal)
-        }
+        self._types: dict[str, str] = {}
+        for terminal in settings.terminals:
+            for word in () if terminal.name in settings.ignore else _words_of(terminal):
+                if (other := self._types.setdefault(word, terminal.name)) != terminal.name:
+                    raise ElframeError(
+                        f"The grammar has the word {word!r} in two terminals, {other} and "
+                        f"{terminal.name}. Write each choice that has it as a rule, with a name "
+                        "in lower case."
+                    )
 
     def lex(self, text: str) -> Iterator[Token]:  # type: ignore[override]
         for word in re.finditer(r"\S+", text):

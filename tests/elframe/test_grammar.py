@@ -46,3 +46,12 @@ def test_a_fault_is_pointed_at(text, message):
 def test_a_grammar_that_is_not_of_words_is_refused(source):
     with pytest.raises(ElframeError, match="grammar"):
         Grammar(source)
+
+
+@pytest.mark.parametrize("other", ['"red"', 'WARM\nWARM: "red" | "pink"'])
+def test_a_word_in_two_terminals_is_refused_with_a_way_out(other):
+    source = f'start: COLOUR "cat" | "very" {other}\nCOLOUR: "red" | "blue"'
+    with pytest.raises(ElframeError, match="'red' in two terminals"):
+        Grammar(source)
+    grammar = Grammar(source.lower())
+    assert grammar.parse("red cat") and grammar.parse("very red")
