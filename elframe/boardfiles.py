@@ -70,7 +70,7 @@ def _cells(lines: list[str]) -> Iterator[tuple[int, str, str]]:
         if header.count(name) > 1:
             raise ElframeError(f"Line {start}: Two columns are called {name!r}. Rename one.")
     for number, cells in _records(lines, start, delimiter):
-        if not any(cells) or [cell.casefold() for cell in cells] == header:
+        if [cell.casefold() for cell in cells] == header:
             continue
         if any(cells[len(header) :]):
             raise ElframeError(
@@ -78,6 +78,8 @@ def _cells(lines: list[str]) -> Iterator[tuple[int, str, str]]:
                 f"element that contains {delimiter!r}."
             )
         named = dict(zip(header, cells, strict=False))
+        if not any(map(named.get, _COLUMNS)):
+            continue  # It has only a note, or the number of a row that was never filled in.
         for name in _COLUMNS:
             if not named.get(name):
                 raise ElframeError(f"Line {number} has no {name}. Fill it in, or remove the line.")

@@ -136,9 +136,10 @@ class Folder:
             held_out = self._environment.is_held_out(explanation)
         if record.get("kind") is not None:
             kind = entry(record, "kind", str)
-        return Solution(
-            tags, explanation, kind, bool(read_tags([record.get("held_out", held_out)])[0])
-        )
+        if record.get("held_out") is not None:
+            with located('"held_out"'):
+                held_out = bool(read_tags([record["held_out"]])[0])
+        return Solution(tags, explanation, kind, held_out)
 
 
 def claim_id(record: Record, taken: set[str], among: Container[str] | None = None) -> str:

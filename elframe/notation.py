@@ -43,13 +43,18 @@ class Notation:
         if not isinstance(value, list | tuple):
             raise ElframeError(f"An element is a string or a list, not {quote(value)}.")
         element = tuple(map(self._symbol, value))
+        if self._universe is None:
+            return element
         # Only the universe knows its tokens' attributes, and which rows belong to it.
-        return self._universe.parse(self._universe.format(element)) if self._universe else element
+        known = self._universe.parse(self._universe.format(element))
+        if len(known) != len(element):
+            raise ElframeError(f"Each entry of {quote(value)} must be the token of one place.")
+        return known
 
     def typed(self, value: object) -> Element:
         """From a command line or a board, where a string may also be JSON."""
         if isinstance(value, str) and value.lstrip().startswith(("[", '"')):
-            with suppress(json.JSONDecodeError):
+            with suppress(ValueError, RecursionError):
                 value = json.loads(value)
         return self.element(value)
 

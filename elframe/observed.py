@@ -1,6 +1,7 @@
 """The universe of a data folder, as far as its training data shows it."""
 
 import json
+from unicodedata import normalize
 
 from .elements import Element, Elements
 from .errors import ElframeError
@@ -30,7 +31,7 @@ class Observed(Universe):
 
     def parse(self, text: str) -> Element:
         if self._plain:
-            return self._rows.parse(text)
+            return self._rows.parse(normalize("NFC", text))
         element = self._json.typed(text)
         for symbol in element:
             if symbol not in self._seen.alphabet:

@@ -31,6 +31,13 @@ def _slips(training: TrainingSet) -> Iterator[str]:
     # Single letters, such as a and A, usually do differ.
     if alike := [words for stem, words in spellings.items() if len(words) > 1 and len(stem) > 1]:
         yield f"Words that look alike count as different, such as {' and '.join(alike[0])}."
+    # If all are, the folder is refused. One with a space in it must not hide the rest.
+    single = sum(" " not in explanation for explanation in training.explanations)
+    if 2 * single > len(training.phenomena):
+        yield (
+            f"{single:,} of {len(training.phenomena):,} explanations are a single token. Put "
+            "spaces between tokens, or write each explanation as a list of them."
+        )
     if any(symbol[0].isspace() for symbol in training.observations.elements.alphabet):
         yield (
             "White space counts as a token in elements, since a string has one to each character. "

@@ -33,6 +33,7 @@ def read(tmp_path_factory):
         "element\ttag\tnote\naA.\tyes\ta, b; c\nAa.\tno\n",
         ' element , tag \n "aA." , true \n Aa. , false,,\n',
         'element,tag\n"[""a"", ""A"", "".""]",true\nelement,tag\nAa.,false\naA.,yes\n',
+        "no,element,tag\n1,aA.,true\n2,Aa.,false\n3,,\n4\n",
         'element,tag,note\naA.,true,"two\nlines"\nAa.,false,\n',
     ],
 )
@@ -60,6 +61,9 @@ def test_whatever_a_csv_writer_writes_is_read_back(read, board, delimiter, quoti
         ("title\nelement,tag\naaa,1\n\nAAA,1\naaa,0\n", "Lines 3 and 6 give aaa opposite tags"),
         ('element,tag,note\naaa,1,"a\nb"\naxa,1\n', "Line 4: 'x' cannot be part"),
         ("element,tag\naaa,maybe\n", 'Line 2: A tag is true/false, yes/no or 1/0, not "maybe"'),
+        ('element,tag\n"[""aa"", ""a""]",1\n', "Line 2: Each entry of .* one place"),
+        ("element,tag\n" + "[" * 5000 + ",1\n", r"Line 2: '\[' cannot be part"),
+        ("element,tag\n[" + "1" * 5000 + "],1\n", r"Line 2: '\[' cannot be part"),
         ("element,tag\naaa,\n", "Line 2 has no tag"),
         ("element,tag\n,true\n", "Line 2 has no element"),
         ("element,tag\na,a,a,true\n", "Line 2 has more cells than the header"),

@@ -80,6 +80,19 @@ def test_accents_read_alike_in_both_of_unicodes_forms(folder, write_lines):
         training = read(folder).training
         assert training.explanations == ["has \u00e9"]
         assert training.observations.elements.alphabet == (("\u00e9",),)
+        assert elframe.tag(f"has {letter}", [letter], data=folder, solver="recall") == [True]
+
+
+def test_null_in_the_key_is_the_same_as_nothing(folder, write_lines):
+    nulls = dict.fromkeys(("explanation", "kind", "held_out"))
+    write_lines(folder / "key.jsonl", [KEY[0] | nulls, KEY[1] | {"held_out": True}])
+    assert [solution.held_out for solution in read(folder).key.values()] == [False, True]
+
+
+def test_explanations_that_are_mostly_single_tokens_are_pointed_out(folder, write_lines):
+    lines = [TRAIN[0] | {"explanation": pattern} for pattern in ("a*b", "(ab)+", "a b?")]
+    write_lines(folder / "train.jsonl", lines)
+    assert read(folder).notes[-1].startswith("2 of 3 explanations are a single token")
 
 
 def test_likely_slips_are_pointed_out(folder, write_lines):
