@@ -41,7 +41,7 @@ def convert(value: object, kind: Any) -> Any:
     if origin in (Union, UnionType):
         if NoneType in arguments and text.lower() == "none":
             return None
-        return convert(value, arguments[0])
+        return convert(value, next(kind for kind in arguments if kind is not NoneType))
     if origin is tuple:
         items = value if isinstance(value, list | tuple) else text.split(",") if text else []
         kinds = arguments[:1] * len(items) if arguments[-1] is ... else arguments

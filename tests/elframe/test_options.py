@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import elframe
 from elframe import Config, ElframeError, option
-from elframe.options import build_options, spell
+from elframe.options import build_options, convert, spell
 
 
 @frozen
@@ -86,3 +86,7 @@ def test_bad_settings_are_refused_before_any_work(home, settings, message):
 def test_a_label_shows_what_differs_from_the_defaults():
     config = Config(env="toy", solver="guess", scramble=True, options={"solver.noise": "0.50"})
     assert (config.label("env"), config.label("solver")) == ("toy", "guess:scramble=true,noise=0.5")
+
+
+def test_none_may_come_first_in_a_type():
+    assert [convert(text, None | int) for text in ("3", "none")] == [3, None]
