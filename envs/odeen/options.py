@@ -54,7 +54,9 @@ class Options:
         converter=_some_of("numbers", NUMBERS),
     )
     relations: tuple[str, ...] = option(
-        tuple(RELATIONS), "Some or none of these", converter=_some_of("relations", RELATIONS, 0)
+        tuple(RELATIONS),
+        "Some of these, or empty for none",
+        converter=_some_of("relations", RELATIONS, 0),
     )
 
     def __attrs_post_init__(self) -> None:
