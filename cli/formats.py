@@ -44,16 +44,20 @@ def print_markdown(comparison: Comparison, metrics: Sequence[str]) -> None:
 
 
 def print_latex(comparison: Comparison, metrics: Sequence[str]) -> None:
+    def escape(text: str) -> str:
+        return printable(text).translate(_LATEX)
+
     def line(cells: Sequence[str]) -> str:
         # After the end of a row, LaTeX would take a bracket or a star for an argument.
-        return "{}" + " & ".join(printable(cell).translate(_LATEX) for cell in cells) + r" \\"
+        return "{}" + " & ".join(map(escape, cells)) + r" \\"
 
     for sheet in sheets(comparison, metrics):
-        click.echo(f"% {printable(sheet.title)}\n\\begin{{tabular}}{{{'l' * len(sheet.header)}}}")
+        # Comments too, since they are there to be made into a caption.
+        click.echo(f"% {escape(sheet.title)}\n\\begin{{tabular}}{{{'l' * len(sheet.header)}}}")
         body = [r"\hline", line(sheet.header), r"\hline", *map(line, sheet.rows), r"\hline"]
         click.echo("\n".join([*body, r"\end{tabular}", ""]))
     for remark in remarks(comparison):
-        click.echo(f"% {printable(remark)}")
+        click.echo(f"% {escape(remark)}")
 
 
 def print_csv(comparison: Comparison, metrics: Sequence[str]) -> None:
