@@ -49,6 +49,9 @@ class Notation:
         known = self._universe.parse(self._universe.format(element))
         if len(known) != len(element):
             raise ElframeError(f"Each entry of {quote(value)} must be the token of one place.")
+        for place, given, symbol in zip(value, element, known, strict=True):
+            if isinstance(place, list | tuple) and not set(given) <= set(symbol):
+                raise ElframeError(f"{quote(place)} should be {quote(list(symbol))} here.")
         return known
 
     def typed(self, value: object) -> Element:

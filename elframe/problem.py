@@ -21,7 +21,7 @@ from .interfaces import Glyph, Universe
 from .notation import Notation
 from .observed import Observed
 from .progress import Progress
-from .provenance import data_digest
+from .provenance import data_digest, option_files
 from .published import PublishedFolder, is_published
 from .records import Benchmark, Observations, TrainingSet
 from .registry import registry
@@ -79,7 +79,8 @@ class Problem:
         workshop = Workshop(home() / "cache", (spec.target,) if spec else (), self.progress)
         source = spec and (spec.name, spec.version, attrs.asdict(config.env_options))
         sizes = config.rules, config.observations, config.protocol.seed
-        with workshop.bench("training", source, data_digest(config), sizes) as folder:
+        inputs = data_digest(config), option_files(config.env_options)
+        with workshop.bench("training", source, inputs, sizes) as folder:
             try:
                 return _load(folder / "training.npz")
             except (OSError, BadZipFile, EOFError, ValueError):

@@ -4,6 +4,7 @@ import hashlib
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,14 @@ def data_digest(config: Config) -> str | None:
     return digest({path.name: file_digest(path) for path in data_files(Path(config.data))})
 
 
+def option_files(options: Any) -> dict[str, str]:
+    """A hash of each file that a plugin's options name."""
+    values = attrs.asdict(options).values()
+    names = [n for value in values for n in (value if isinstance(value, list | tuple) else [value])]
+    # Unlike `Path.is_file`, this takes text that is too long to be a path.
+    return {n: file_digest(Path(n)) for n in names if isinstance(n, str) and isfile(n)}  # noqa: PTH113
+
+
 def provenance(config: Config, *, solver: bool = True) -> dict[str, Any]:
     """The resolved `config`, and the `versions` and `sources` of the code that it runs.
 
@@ -33,6 +42,8 @@ def provenance(config: Config, *, solver: bool = True) -> dict[str, Any]:
         "benchmark_seed": config.protocol.seed,
         "env_version": config.env_spec.version if config.env_spec else None,
         "data_digest": data_digest(config),
+        "option_files": option_files(config.env_options)
+        | (option_files(config.solver_options) if solver else {}),
         "options": {
             "env": attrs.asdict(config.env_options),
             "solver": attrs.asdict(config.solver_options) if solver else {},

@@ -54,7 +54,8 @@ class Screened(Solver):
         self._expose_interpreter()
 
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
-        hidden = [hide_game(game, self._naming) for game in games]
+        # Named afresh by content, as a user's own ids might give the rules away.
+        hidden = [hide_game(Game(game.board, game.queries), self._naming) for game in games]
         return map(self._reveal, self._inner.solve(hidden))
 
     def explain(self, board: Observations) -> Answer:

@@ -15,13 +15,19 @@ from .progress import Progress
 
 @cache
 def source_digest(module: str) -> str:
-    """A hash of every file in the top-level package of `module`, which is not imported for it."""
+    """A hash of every file in the top-level package of `module`, which is not imported for it.
+
+    A module that is in no package counts with the grammars beside it.
+    """
     package = module.partition(":")[0].partition(".")[0]
     origin = getattr(sys.modules.get(package), "__file__", None)
     if origin is None and (spec := find_spec(package)):
         origin = spec.origin or next(iter(spec.submodule_search_locations or ())) + "/__init__.py"
     path = Path(origin or package)
-    files = sorted(path.parent.rglob("*")) if path.name == "__init__.py" else [path]
+    if path.name == "__init__.py":
+        files = sorted(path.parent.rglob("*"))
+    else:
+        files = [path, *sorted(path.parent.glob("*.lark"))]
     sources = [file for file in files if file.is_file() and "__pycache__" not in file.parts]
     return digest(*(file.read_bytes() for file in sources))
 

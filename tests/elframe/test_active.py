@@ -51,7 +51,7 @@ def test_questions_are_answered_truly_and_never_touch_the_queries(spy, length):
         assert set(game.queries).isdisjoint(game.board.elements)
         for board, offered in turns:
             assert set(offered).isdisjoint([*game.queries, *board.elements])
-        rule = problem.benchmark.key[game.id].explanation
+        rule = problem.benchmark.key[problem.benchmark.games[number].id].explanation
         [truth] = problem.environment.interpreter.tag([rule], game.board.elements)
         assert game.board.tags.tolist() == truth.tolist()
 

@@ -66,7 +66,7 @@ def test_a_sweep_that_loses_a_worker_scores_as_a_local_one(start, address, tmp_p
             workers[0].kill()
             workers[0].wait()
         finally:
-            gate.touch()
+            gate.mkdir()
         remote = pending.result(timeout=120)
     assert remote.failures == {}
     assert len(list(tmp_path.glob("gate.*"))) == 4  # The lost run was started again.

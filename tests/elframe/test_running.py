@@ -125,7 +125,7 @@ def test_a_killed_run_resumes_and_the_next_starts_afresh(home, tmp_path, listene
         time.sleep(0.02)
     child.kill()
     child.wait()
-    gate.touch()
+    gate.mkdir()
     [journal] = home.glob("cache/answers-*/answers.jsonl")
     journal.write_bytes(journal.read_bytes()[:-20])
     assert elframe.list_runs() == []
@@ -159,3 +159,43 @@ def test_tagging_by_each_interpreter(toy):
         elframe.tag("first is rde", seen, env="toy", interpreter="learned", solver="recall")
     with pytest.raises(ElframeError, match="does not learn an interpreter"):
         elframe.tag("first is red", seen, env="toy", interpreter="learned", solver="guess")
+
+
+def test_a_solver_never_sees_a_users_game_ids(tmp_path, write_lines):
+    observations = [["rgbb", True], ["bbbb", False]]
+    write_lines(tmp_path / "train.jsonl", [{"explanation": "a b", "observations": observations}])
+    game = {"id": "first-is-red", "observations": observations, "queries": ["rrrr"]}
+    write_lines(tmp_path / "test.jsonl", [game])
+    run = elframe.run(data=tmp_path, solver="guess", options={"solver.broken": "first-is-red"})
+    assert [(score.id, score.error) for score in run.scores] == [("first-is-red", None)]
+
+
+def test_attributes_that_contradict_the_environment_are_refused():
+    assert elframe.tag("first is red", [[["r", "red"], "g", "b", "b"]], env="toy") == [True]
+    with pytest.raises(elframe.ElframeError, match=r'should be \["r", "red"\]'):
+        elframe.tag("first is red", [[["r", "blue"], "g", "b", "b"]], env="toy")
+
+
+READS_A_FILE = """
+from pathlib import Path
+import attrs, elframe, elframe_toy
+
+@attrs.frozen
+class Options:
+    file: str = elframe.option("", "Holds the length")
+
+def build(options):
+    return elframe_toy.build(elframe_toy.ToyOptions(int(Path(options.file).read_text())))
+
+@elframe.hookimpl
+def elframe_environments():
+    return [elframe.EnvironmentSpec("filed", "", "elframe_filed:build", options=Options)]
+"""
+
+
+def test_a_file_named_by_an_option_is_part_of_the_cache_key(install_plugin, tmp_path):
+    install_plugin("elframe_filed", READS_A_FILE)
+    config = elframe.Config(env="filed", options={"env.file": str(tmp_path / "length")})
+    for length in (4, 5):
+        (tmp_path / "length").write_text(str(length))
+        assert elframe.Problem(config).training.observations.elements.places == length

@@ -119,7 +119,7 @@ class GuessOptions:
     noise: float = option(0.0, "The share of tags to flip")
     broken: tuple[str, ...] = option((), "Ids of games on which to raise")
     crash: bool = option(False, "End the process instead of fitting")
-    gate: str = option("", "A file. Halfway, write the process id beside it and wait for it")
+    gate: str = option("", "A folder. Halfway, write the process id beside it and wait for it")
 
 
 class Guess(Solver):
