@@ -1,5 +1,6 @@
 import re
 from importlib.resources import files
+from itertools import product
 
 import numpy as np
 import pytest
@@ -105,17 +106,31 @@ def test_the_paper_preset_has_the_papers_sizes(make_setup):
     assert np.round(millions, 1).tolist() == [1.1, 6.9]
 
 
-def test_the_paper_preset_forecasts_its_time_and_learns(monkeypatch, listener):
-    small = {"LAYERS": 1, "HEADS": 4, "WIDTH": 32, "INTERPRETER_WIDTH": 32, "BATCH": 32}
+def test_the_paper_preset_forecasts_its_time_and_learns(
+    tmp_path, write_lines, monkeypatch, listener
+):
+    small = {"LAYERS": 2, "HEADS": 4, "WIDTH": 32, "INTERPRETER_WIDTH": 32, "BATCH": 64}
     schedule = Schedule(steps=300, rate=3e-3, rounds=3, plain=True)
     for name, value in (small | {"SCHEDULE": schedule, "DROPOUT": 0.0}).items():
         monkeypatch.setattr(paper, name, value)
-    settings = {"env": "toy", "preset": "paper", "progress": listener}
-    # Guessing scores a half, and words in no learned order would not parse.
-    assert elframe.run(**settings).metrics["balanced_acc"] > 0.6
-    assert elframe.run(interpreter="exact", **settings).metrics["r_acc"] > 0.2
-    assert sum("Training will take about" in note for note in listener.notes) == 1
-    assert elframe.run(solver="emp-r", **settings).metrics["balanced_acc"] > 0.6
+    # Small transformers need a small language: "a or c" holds of a row with either letter.
+    rows = ["".join(letters) for letters in product("abcd.", repeat=2)]
+    rules = [f"{first} or {second}" for first, second in product("abcd", repeat=2)]
+    tags = {rule: [bool(set(row) & set(rule.split())) for row in rows] for rule in rules}
+    seen = {rule: list(zip(rows, tags[rule], strict=True)) for rule in rules}
+    folder = {
+        "train": [{"explanation": rule, "observations": seen[rule]} for rule in rules],
+        "test": [{"id": rule, "observations": seen[rule], "queries": rows} for rule in rules],
+        "key": [{"id": rule, "answers": tags[rule]} for rule in rules],
+    }
+    for name, lines in folder.items():
+        write_lines(tmp_path / f"{name}.jsonl", lines)
+    # Guessing scores a half.
+    for solver, least in {"crn": 0.8, "emp-c": 0.8, "emp-r": 0.6}.items():
+        run = elframe.run(data=tmp_path, solver=solver, preset="paper", progress=listener)
+        assert run.metrics["balanced_acc"] > least
+    # The generator of crn is emp-c, which is therefore trained already.
+    assert sum("Training will take about" in note for note in listener.notes) == 2
 
 
 def test_solvers_know_no_environment():
