@@ -11,13 +11,12 @@ from .prototypes import Predicate, from_examples
 
 MIN_AREA = 0.01
 """A triangle's least area, as a share of its longest side squared."""
+_EXAMPLES = 400
 
 
-def train_collinearity(
-    group: Group = affine, *, prototypes: int = 6, examples: int = 400, seed: int = 0
-) -> Predicate:
+def train_collinearity(group: Group = affine, *, prototypes: int = 6, seed: int = 0) -> Predicate:
     """A predicate on `[..., 3, 2]` arrays, learned from tagged triples."""
-    return from_examples(group, *triples(examples, stream(seed, "collinearity")), prototypes)
+    return from_examples(group, *triples(_EXAMPLES, stream(seed, "collinearity")), prototypes)
 
 
 def triples(count: int, random: Random) -> tuple[Array, Bools]:

@@ -7,9 +7,9 @@ import click
 from attrs import asdict
 
 from .models import MODELS, make_judge
-from .order import train_order
+from .order_training import train_order
 from .parser import Sentence, parse_sentence, read_sentences
-from .training import DIMENSION, MAX_DIMENSION, train
+from .training import DIMENSION, MAX_DIMENSION, MIN_DIMENSION, train
 from .verdicts import Verdict
 
 _COLOURS = {"true": "green", "false": "red", "unknown": "yellow", "unrefuted": "cyan"}
@@ -20,7 +20,7 @@ _axioms = click.option(
 )
 _dimension = click.option(
     "--dimension",
-    type=click.IntRange(2, MAX_DIMENSION),
+    type=click.IntRange(MIN_DIMENSION, MAX_DIMENSION),
     default=DIMENSION,
     show_default=True,
     help="Of the parametric model's vectors.",

@@ -19,10 +19,11 @@ from .weights import Weights
 
 FORMATS = (".png", ".svg", ".pdf")
 _NUMERALS = np.arange(9)
+_SPAN = np.linspace(-0.5, 8.5, 200)
 _TRUE, _FALSE, _PALE = "#1f6fb2", "#c8551b", "#dbe9f6"
 
 
-def draw_models(network: ParametricModel, order: OrderModel, image: Path, seed: int = 0) -> None:
+def draw_models(network: ParametricModel, order: OrderModel, image: Path, seed: int) -> None:
     if image.suffix.lower() not in FORMATS:
         raise ElframeError(f"The image's name must end in one of {', '.join(FORMATS)}.")
     figure = Figure(figsize=(12, 7.6), layout="constrained")
@@ -66,7 +67,7 @@ def _addition(axes: Axes, weights: Weights) -> None:
 
 
 def _half_space(axes: Axes, weights: Weights) -> None:
-    _shade(axes, span := np.linspace(-0.5, 8.5, 200), weights.greater(*_grid(weights, span)))
+    _shade(axes, _SPAN, weights.greater(*_grid(weights, _SPAN)))
     holds = weights.greater(*_grid(weights, _NUMERALS)) > 0
     axes.scatter(*np.meshgrid(_NUMERALS, _NUMERALS), c=np.where(holds, _TRUE, _FALSE).ravel(), s=16)
     axes.set(title="The half-space x > y", xlabel="x", ylabel="y")
@@ -74,11 +75,10 @@ def _half_space(axes: Axes, weights: Weights) -> None:
 
 def _transitivity(axes: Axes, weights: Weights) -> None:
     """The plane y = 4, where the premises' corner lies inside the conclusion's half-space."""
-    span = np.linspace(-0.5, 8.5, 200)
-    (x, z), y = _grid(weights, span), weights.numeral(4)
+    (x, z), y = _grid(weights, _SPAN), weights.numeral(4)
     premises = np.minimum(weights.greater(x, y), weights.greater(y, z))
-    _shade(axes, span, weights.greater(x, z))
-    axes.contourf(span, span, premises, [0, np.inf], colors=[_TRUE], alpha=0.6)
+    _shade(axes, _SPAN, weights.greater(x, z))
+    axes.contourf(_SPAN, _SPAN, premises, [0, np.inf], colors=[_TRUE], alpha=0.6)
     axes.set(title="x > 4 and 4 > z (dark) lies in x > z", xlabel="x", ylabel="z")
 
 

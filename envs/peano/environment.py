@@ -2,7 +2,8 @@
 
 from elframe import Environment, Sequences
 
-from .interpreter import FormulaInterpreter, exact_meaning
+from .interpreter import FormulaInterpreter
+from .meaning import exact_meaning
 from .rules import CONNECTIVES, HELD_OUT, LARGEST, VARIABLES, Rules
 
 

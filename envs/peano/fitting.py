@@ -11,7 +11,7 @@ Residuals: TypeAlias = Callable[[Array], Array]
 """Maps `[batch, parameters]` to `[batch, residuals]`. It must work on complex numbers too."""
 
 _NUDGE = 1e-100
-_PATIENCE = 12
+_PATIENCE = 12  # Steps in a row that gain less than 1%.
 _SNAP = 1e-4
 
 

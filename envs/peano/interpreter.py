@@ -1,27 +1,19 @@
-"""Tagging tuples with formulas: the part that every meaning shares, and the exact meaning."""
+"""Tagging tuples with formulas, by the exact meaning or by a mental model's."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from math import prod
-from typing import TypeAlias
 
 import numpy as np
 
 from elframe import Elements, ElframeError, Interpreter
-from elframe.arrays import Bits, Bools, Floats, Ints
+from elframe.arrays import Bits, Bools, Floats
 from elframe.bits import pick, unpack
 
-from .line import NumberLine
+from .meaning import Meaning
 from .parser import parse
-from .quantifiers import contains
-from .regions import Budget
 from .rules import CONNECTIVES, LARGEST, SINGLE_RULES, VARIABLES
-from .syntax import Atom, Forall, Formula, free_variables, truth
 from .verdicts import Undecided
-
-Values: TypeAlias = Mapping[str, Ints]
-"""A natural for each variable, or arrays of them that broadcast together."""
-Meaning: TypeAlias = Callable[[Formula, Values], Bools]
 
 _SHAPE = (LARGEST + 1,) * len(VARIABLES)
 _SIZE = prod(_SHAPE)
@@ -94,6 +86,7 @@ def _clauses(explanation: str) -> tuple[str, str, bool]:
 
 
 def _look_up(tables: Sequence[Bits | str], elements: Elements) -> Bits:
+    """Each table's packed tags for the elements. A reason in place of a table gives zeros."""
     numbers = elements.lookup([int(symbol[0]) for symbol in elements.alphabet], pad=-1)
     columns = np.ravel_multi_index(tuple(numbers.reshape(-1, len(VARIABLES)).T), _SHAPE)
     whole = [table for table in tables if not isinstance(table, str)]
@@ -103,22 +96,3 @@ def _look_up(tables: Sequence[Bits | str], elements: Elements) -> Bits:
     rows = np.zeros((len(tables), found.shape[1]), dtype=np.uint8)
     rows[[not isinstance(table, str) for table in tables]] = found
     return rows
-
-
-def on_line(line: NumberLine, formula: Formula, values: Values) -> Bools:
-    """Where a formula holds as a number line reads it. Quantifiers range over all naturals."""
-    names = list(dict.fromkeys(variable.name for variable in free_variables(formula)))
-    shape = np.broadcast_shapes(*(np.shape(values[name]) for name in names))
-    points = np.empty((*shape, len(names)), dtype=np.int64)
-    for number, name in enumerate(names):
-        points[..., number] = values[name]
-    budget = Budget()
-    region = line.read(formula, {name: number for number, name in enumerate(names)}, budget)
-    return contains(region, points.reshape(prod(shape), len(names)), budget).reshape(shape)
-
-
-def exact_meaning(formula: Formula, values: Values) -> Bools:
-    def leaf(part: Atom | Forall) -> Bools:
-        return on_line(NumberLine(), part, values)
-
-    return truth(formula, leaf)

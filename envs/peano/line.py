@@ -1,7 +1,7 @@
 """Reading formulas on a number line, where each atom is a half-space or a slab."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 from attrs import frozen
@@ -39,9 +39,9 @@ class NumberLine:
     greater: tuple[float, ...] = (1.0, -1.0, -0.5)
     tolerance: float = 0.0
 
-    def read(self, formula: Formula, variables: Mapping[str, int], budget: Budget) -> Region:
-        """Where `formula` holds, its free variables being numbered as `variables` says."""
-        fresh = count(max(variables.values(), default=-1) + 1)
+    def read(self, formula: Formula, free: Sequence[str], budget: Budget) -> Region:
+        """Where `formula` holds. Its `free` variables are numbered in order, from 0."""
+        fresh = count(len(free))
 
         def region(part: Formula, scope: Mapping[str, int]) -> Region:
             budget.spend(4 * len(list(walk(part))) if isinstance(part, Greater | Equal) else 1)
@@ -65,11 +65,11 @@ class NumberLine:
                     numbers = tuple(bound.values())
                     return Quantified(True, numbers, complement(naturals(numbers, failing), budget))
 
-        return region(formula, variables)
+        return region(formula, _numbered(free))
 
     def require_precision(self, atom: Atom, largest: Mapping[str, float]) -> None:
         """Raises unless errors are too small to flip the atom, for values up to `largest`."""
-        scope = {name: number for number, name in enumerate(largest)}
+        scope = _numbered(largest)
         level = self._level(atom, scope)
         reach = sum(largest[name] for name, number in scope.items() if number in level.slopes)
         margin = abs(math.remainder(self.greater[-1], 1.0)) if isinstance(atom, Greater) else 0.5
@@ -100,6 +100,10 @@ class NumberLine:
         return form
 
 
-def naturals(variables: tuple[int, ...], region: Region) -> Region:
+def _numbered(names: Iterable[str]) -> dict[str, int]:
+    return {name: number for number, name in enumerate(names)}
+
+
+def naturals(variables: Iterable[int], region: Region) -> Region:
     """The part of a region where none of the variables is negative."""
     return join(True, [region, *(Form({variable: 1.0}, 0.5) for variable in variables)])

@@ -1,19 +1,24 @@
 """The mental models by name: as judges of sentences, and as interpreters of explanations."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from elframe import ElframeError, Environment, Interpreter
 from elframe.errors import suggest
 
 from .interpreter import FormulaInterpreter
-from .order import train_order
+from .order_training import train_order
+from .parametric import ParametricModel
 from .parser import Sentence
 from .refuters import Adversary, PossibleWorlds, Sampling
 from .rules import LARGEST
 from .training import DIMENSION, train
 from .verdicts import Judge
 
-_REFUTERS = {"adversarial": Adversary, "worlds": PossibleWorlds, "sampling": Sampling}
+_REFUTERS: dict[str, Callable[[ParametricModel, int], Judge]] = {
+    "adversarial": Adversary,
+    "worlds": PossibleWorlds,
+    "sampling": Sampling,
+}
 MODELS = ("parametric", "prototype", *_REFUTERS)
 
 

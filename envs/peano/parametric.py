@@ -7,8 +7,8 @@ import numpy as np
 from elframe import ElframeError
 from elframe.arrays import Bools
 
-from .interpreter import Values, on_line
 from .line import naturals
+from .meaning import Values, on_line
 from .parser import Sentence
 from .quantifiers import search
 from .regions import Budget, Region, complement
@@ -68,9 +68,8 @@ class ParametricModel(Judge):
     def counterexamples(self, claim: Forall, budget: Budget) -> Region:
         """Where a claim fails. Its variables are numbered in order, from 0."""
         self._require_learned(claim)
-        numbers = {name: number for number, name in enumerate(claim.names)}
-        failing = complement(self.line.read(claim.body, numbers, budget), budget)
-        return naturals(tuple(numbers.values()), failing)
+        failing = complement(self.line.read(claim.body, claim.names, budget), budget)
+        return naturals(range(len(claim.names)), failing)
 
     def refutes(self, claim: Forall, example: Mapping[str, int]) -> bool:
         """Confirms a counterexample apart from whatever search proposed it."""

@@ -9,6 +9,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, Unexp
 from lark.visitors import Transformer_NonRecursive
 
 from elframe.errors import ElframeError, located, point_at
+from elframe.jsonl import open_text
 
 from .syntax import (
     And,
@@ -78,10 +79,8 @@ def parse_sentence(text: str, place: str = "Sentence") -> Sentence:
 
 def read_sentences(path: Path) -> list[Sentence]:
     """A file's sentences, one a line. Blank lines, and anything after `#`, are skipped."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except (OSError, UnicodeDecodeError) as error:
-        raise ElframeError(f"Cannot read {path} as UTF-8 text: {error}") from None
+    with open_text(path) as file:
+        lines = file.readlines()
     sentences = [
         parse_sentence(text, f"{path}, line {number}")
         for number, line in enumerate(lines, 1)

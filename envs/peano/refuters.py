@@ -8,16 +8,19 @@ import numpy as np
 
 from elframe.hashing import Random, stream
 
-from .examples import universal_sentence
 from .fitting import Array
 from .forms import Form
 from .parametric import ParametricModel
 from .parser import MAX_VARIABLES, parse
+from .random_sentences import universal_sentence
 from .regions import Budget, Junction, Region
 from .syntax import Forall, Formula, mentions, universal_form
 from .verdicts import Judge, Undecided, Verdict
 
-LARGEST = 1e12
+MAX_NUMERAL = 1e12
+_SAMPLES = 10_000
+_WORLDS, _CANDIDATE_WORLDS, _PRACTICE_SENTENCES = 64, 2000, 600
+_RESTARTS, _STEPS, _MAX_READING_STEPS = 32, 40, 10_000
 
 
 class Refuter(Judge):
@@ -48,9 +51,9 @@ class Refuter(Judge):
 class Sampling(Refuter):
     """The baseline: try many random numerals."""
 
-    def __init__(self, model: ParametricModel, seed: int = 0, samples: int = 10_000) -> None:
+    def __init__(self, model: ParametricModel, seed: int = 0) -> None:
         super().__init__(model, seed)
-        self._samples = _naturals(stream(seed, "sampling"), samples, MAX_VARIABLES)
+        self._samples = _naturals(stream(seed, "sampling"), _SAMPLES, MAX_VARIABLES)
 
     def _propose(self, claim: Forall) -> Iterator[Array]:
         yield self._samples[:, : len(claim.names)]
@@ -59,39 +62,35 @@ class Sampling(Refuter):
 class PossibleWorlds(Refuter):
     """Try a small, fixed set of numerals, optimised beforehand to expose false sentences."""
 
-    candidates, sentences = 2000, 600
-
-    def __init__(self, model: ParametricModel, seed: int = 0, worlds: int = 64) -> None:
+    def __init__(self, model: ParametricModel, seed: int = 0) -> None:
         super().__init__(model, seed)
         random = stream(seed, "worlds")
-        candidates = _naturals(random, self.candidates, MAX_VARIABLES)
-        exposes = np.zeros((self.sentences, len(candidates)))
+        candidates = _naturals(random, _CANDIDATE_WORLDS, MAX_VARIABLES)
+        exposes = np.zeros((_PRACTICE_SENTENCES, len(candidates)))
         for row in exposes:
             with suppress(Undecided):  # The axioms may say nothing of +.
                 row[:] = self._fails(universal_form(parse(universal_sentence(random))), candidates)
         # Greedy cover. A sentence counts for less each time that a chosen world exposes it.
         worth, chosen = np.ones(len(exposes)), []
-        for _ in range(worlds):
+        for _ in range(_WORLDS):
             chosen.append(best := int((worth @ exposes).argmax()))
             worth[exposes[:, best] > 0] /= 4
             exposes[:, best] = 0
-        self.worlds = candidates[chosen]
+        self._worlds = candidates[chosen]
 
     def _propose(self, claim: Forall) -> Iterator[Array]:
-        yield self.worlds[:, : len(claim.names)]
+        yield self._worlds[:, : len(claim.names)]
 
 
 class Adversary(Refuter):
     """Slide the variables along the number line, down the gradient of the sentence's truth."""
 
-    restarts, steps, max_size = 32, 40, 10_000
-
     def _propose(self, claim: Forall) -> Iterator[Array]:
-        region = self._model.counterexamples(claim, Budget(self.max_size))
+        region = self._model.counterexamples(claim, Budget(_MAX_READING_STEPS))
         random = stream(self._seed, "adversary")
-        points = _naturals(random, self.restarts, len(claim.names))
-        for _ in range(self.steps):
-            points = points.clip(0, LARGEST)
+        points = _naturals(random, _RESTARTS, len(claim.names))
+        for _ in range(_STEPS):
+            points = points.clip(0, MAX_NUMERAL)
             whole = np.floor(points + random.uniform(size=points.shape))
             if (inside := _depth(region, whole)[:, -1] > 0).any():
                 yield whole[inside]
@@ -115,8 +114,8 @@ def _depth(region: Region, points: Array) -> Array:
 
 
 def _naturals(random: Random, count: int, variables: int) -> Array:
-    """Tuples at every scale up to `LARGEST`, small ones most often, with zeros and ties."""
-    scales = (2 * LARGEST) ** (random.uniform(size=(count, 1)) ** 3)
-    mixed = LARGEST ** (random.uniform(size=(count, variables)) ** 3)
+    """Tuples at every scale up to `MAX_NUMERAL`, small ones most often, with zeros and ties."""
+    scales = (2 * MAX_NUMERAL) ** (random.uniform(size=(count, 1)) ** 3)
+    mixed = MAX_NUMERAL ** (random.uniform(size=(count, variables)) ** 3)
     scales = np.where(random.uniform(size=(count, 1)) < 0.5, scales, mixed)
-    return np.asarray(np.floor(2 * scales * random.uniform(size=mixed.shape)).clip(max=LARGEST))
+    return np.asarray(np.floor(2 * scales * random.uniform(size=mixed.shape)).clip(max=MAX_NUMERAL))

@@ -23,6 +23,7 @@ from .weights import Weights
 MAX_DRIFT = 1e-12
 """How far an operation may stray, in one step, from taking whole steps along the line."""
 _LEAST_GAP = 1e-6
+# Arguments at which to run an operation: a step in the first, a step in the second, and neither.
 _FIRST, _SECOND = np.array([1, 0, 0]), np.array([0, 1, 0])
 
 
@@ -57,7 +58,7 @@ def require_settled(
 def _confirms(line: NumberLine, axiom: Sentence) -> bool:
     budget = Budget()
     try:
-        return search(line.read(axiom.formula, {}, budget), budget) is not None
+        return search(line.read(axiom.formula, (), budget), budget) is not None
     except Undecided:
         return False
 

@@ -8,14 +8,15 @@ import numpy as np
 from elframe import ElframeError
 from elframe.hashing import stream
 
-from .axioms import ARITHMETIC, Constraint, compile_axiom, refusal
+from .axioms import ARITHMETIC, refusal
+from .constraints import Constraint, compile_axiom
 from .fitting import Array, least_squares
 from .parametric import MAX_RESIDUAL, ParametricModel
 from .parser import Sentence, read_sentences
 from .syntax import Numeral, walk
 from .weights import Weights
 
-DIMENSION, MAX_DIMENSION = 4, 8
+DIMENSION, MIN_DIMENSION, MAX_DIMENSION = 4, 2, 8
 RESTARTS, STEPS, MAX_CASES = 8, 100, 32
 _HOPELESS = 1e-3  # If more training leaves a residual above this, the fault is in the axioms.
 
@@ -39,13 +40,15 @@ class Theory:
         self._ends = Weights.size(dimension) + np.cumsum([0, *counts])
 
     def start(self, seed: int, attempt: int) -> Array:
-        random, first = stream(seed, "parametric", attempt), stream(seed, "slopes").randint(4)
+        random = stream(seed, "parametric", attempt)
         # Small weights stay small off the number line, where they would magnify rounding errors.
         parameters: Array = 0.1 * random.standard_normal(self._ends[-1]) / np.sqrt(self.dimension)
         parameters[self._ends[0] :] = random.uniform(0.2, 0.6, self._ends[-1] - self._ends[0])
-        weights, step = Weights.unflatten(parameters, self.dimension), random.randn(self.dimension)
+        weights = Weights.unflatten(parameters, self.dimension)  # Views, which write through.
+        step = random.randn(self.dimension)
         weights.successor_map[-1] = step = step / np.linalg.norm(step)
         # A flat > is a local minimum, so tries start with a slope, each way in turn.
+        first = stream(seed, "slopes").randint(4)
         slopes = 2.0 * np.array([(1, -1), (-1, 1), (1, 1), (-1, -1)])[(first + attempt) % 4]
         weights.greater_map[:-1, 0] += np.outer(slopes, step).ravel()
         return parameters
@@ -85,8 +88,10 @@ def train(
     steps: int = STEPS,
 ) -> ParametricModel:
     """A model of the axioms, by default the built-in ones. Raises if none is found."""
-    if not 2 <= dimension <= MAX_DIMENSION:
-        raise ElframeError(f"The dimension must be from 2 to {MAX_DIMENSION}, not {dimension}.")
+    if not MIN_DIMENSION <= dimension <= MAX_DIMENSION:
+        raise ElframeError(
+            f"The dimension must be from {MIN_DIMENSION} to {MAX_DIMENSION}, not {dimension}."
+        )
     axioms = read_sentences(ARITHMETIC) if axioms is None else axioms
     theory = Theory(axioms, dimension)
     failures: list[Array] = []

@@ -9,18 +9,18 @@ import pytest
 from elframe_peano.parser import parse_sentence
 from elframe_peano.training import train
 
-BENCHMARKS = Path(__file__).parents[3] / "benchmarks"
+BENCHMARKS = Path(__file__).parents[3] / "benchmarks" / "peano"
 
 
 @pytest.fixture(scope="session")
 def is_true():
     """`is_true(formula)`: z3's verdict, or None."""
-    return run_path(str(BENCHMARKS / "peano_oracle.py"))["is_true"]
+    return run_path(str(BENCHMARKS / "oracle.py"))["is_true"]
 
 
 @pytest.fixture(scope="session")
 def sentences():
-    return SimpleNamespace(**run_path(str(BENCHMARKS / "peano_sentences.py")))
+    return SimpleNamespace(**run_path(str(BENCHMARKS / "sentences.py")))
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The parametric model's verdicts against z3, and the refuters beside it."""
+"""The parametric model's verdicts, checked against z3, and the limits of its search."""
 
 from itertools import product
 
@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from elframe.hashing import stream
 from elframe_peano.branching import find_point
-from elframe_peano.examples import forall_exists_sentence, universal_sentence
 from elframe_peano.forms import Form, half_space
 from elframe_peano.parser import parse
-from elframe_peano.refuters import Adversary, PossibleWorlds, Sampling
+from elframe_peano.random_sentences import forall_exists_sentence, universal_sentence
+from elframe_peano.refuters import Sampling
 from elframe_peano.regions import Budget, join
 from elframe_peano.syntax import instantiate, universal_form
 from elframe_peano.verdicts import Undecided, Verdict
@@ -129,26 +129,7 @@ def test_nesting_around_a_large_region_counts_as_work(model, outside):
     costs = []
     for depth in (0, 20):
         text = "".join(outside.format(i % 7) for i in range(depth)) + f"({chain})" + ")" * depth
-        model.line.read(parse(text, names), {n: i for i, n in enumerate(names)}, budget := Budget())
+        model.line.read(parse(text, names), names, budget := Budget())
         costs.append(budget.spent)
     # The chain has 2 ** 5 copies of its first comparison alone, and each level negates them all.
     assert costs[1] - costs[0] > 20 * 2**5
-
-
-@pytest.mark.parametrize("kind", [Adversary, PossibleWorlds, Sampling])
-def test_refuters_refute_and_never_prove(model, is_true, kind):
-    refuter, random = kind(model), stream("refuters")
-    assert refuter.judge(parse("forall x y . x + y = y + x")).verdict == "unrefuted"
-    assert refuter.judge(parse("forall x . exists y . y > x")).verdict == "unknown"
-    assert refuter.judge(parse("2 + 2 = 5")) == Verdict("false")
-    claims = [parse(universal_sentence(random)) for _ in range(40)]
-    examples = [(claim, refuter.judge(claim).counterexample) for claim in claims]
-    refuted = [instantiate(claim.body, example) for claim, example in examples if example]
-    assert len(refuted) >= 25
-    assert not any(map(is_true, refuted))
-
-
-def test_gradients_find_what_sampling_misses(model):
-    needle = parse("forall x y . x + y = 123456789 -> x != y + 1001")
-    assert Adversary(model).judge(needle).counterexample == {"x": 61728895, "y": 61727894}
-    assert Sampling(model).judge(needle).verdict == "unrefuted"

@@ -7,7 +7,8 @@ from elframe import ElframeError
 from elframe.hashing import stream
 from elframe_peano.collinearity import MIN_AREA, train_collinearity, triples
 from elframe_peano.groups import affine, euclidean, shift_and_scale
-from elframe_peano.order import train_order, weak_orderings
+from elframe_peano.order import weak_orderings
+from elframe_peano.order_training import train_order
 from elframe_peano.parser import parse
 from elframe_peano.syntax import instantiate
 

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/mental-models.md: `python benchmarks/peano_models.py`."""
+"""Prints the tables of docs/mental-models.md: `python benchmarks/peano/models.py`."""
 
 import os
 import time
@@ -8,17 +8,17 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from peano_oracle import is_true
-from peano_sentences import TEXTBOOK, near_miss, needle
+from oracle import is_true
+from sentences import TEXTBOOK, near_miss, needle
 
 import elframe
 from elframe.hashing import Random, stream
 from elframe_peano.collinearity import train_collinearity, triples
-from elframe_peano.examples import forall_exists_sentence, universal_sentence
 from elframe_peano.groups import affine, euclidean
 from elframe_peano.models import MODELS, make_judge
-from elframe_peano.order import train_order
+from elframe_peano.order_training import train_order
 from elframe_peano.parser import parse
+from elframe_peano.random_sentences import forall_exists_sentence, universal_sentence
 from elframe_peano.syntax import Formula
 from elframe_peano.training import train
 from elframe_peano.verdicts import Judge
@@ -111,12 +111,7 @@ def share(outcomes: Sequence[Outcome]) -> str:
 
 def quantifying() -> None:
     drawn = {name: balanced(*family) for name, family in FAMILIES.items()}
-    # Each fact's label is the textbook's, and z3 must agree wherever it can tell.
-    facts = [Labelled(parse(text), text == pair[0], 0.0) for pair in TEXTBOOK for text in pair]
-    checked = [is_true(fact.formula) for fact in facts]
-    assert all(label in (fact.true, None) for fact, label in zip(facts, checked, strict=True))
-
-    rows, textbook = [], []
+    rows = []
     for name in MODELS:
         judge, setup = timed(make_judge, name)
         by_family = [[outcome(judge, each) for each in family] for family, _ in drawn.values()]
@@ -135,8 +130,6 @@ def quantifying() -> None:
                 f"{setup:.2f} s",
             ]
         )
-        known = [outcome(judge, fact) for fact in facts]
-        textbook.append([f"`{name}`", sum(each.wrong for each in known), share(known)])
 
     header = ["Model", "Wrong", "False, yet `unrefuted`", "∀ decided", "∀∃ decided"]
     header += ["Mean ms, ∀", "Mean ms, all", "Most ms", "Training"]
@@ -146,8 +139,21 @@ def quantifying() -> None:
         f"\nz3 took {1000 * mean(each.seconds for each in labelled):.2f} ms a sentence, and gave "
         f"up on {sum(unlabelled for _, unlabelled in drawn.values())} more, which are left out."
     )
+
+
+def textbook() -> None:
+    # A pair's first sentence is the true one, and z3 must agree wherever it can tell.
+    facts = [Labelled(parse(text), text == pair[0], 0.0) for pair in TEXTBOOK for text in pair]
+    checked = [is_true(fact.formula) for fact in facts]
+    assert all(label in (fact.true, None) for fact, label in zip(facts, checked, strict=True))
+
+    rows = []
+    for name in MODELS:
+        judge = make_judge(name)
+        outcomes = [outcome(judge, fact) for fact in facts]
+        rows.append([f"`{name}`", sum(each.wrong for each in outcomes), share(outcomes)])
     title = f"{len(facts)} textbook sentences, {len(facts) - checked.count(None)} checked by z3"
-    table(title, ["Model", "Wrong", "Decided"], textbook)
+    table(title, ["Model", "Wrong", "Decided"], rows)
 
 
 def order(constants: int) -> list[object]:
@@ -185,6 +191,7 @@ def main() -> None:
     header = ["d", "Seeds with no error", "Largest residual", "Slowest training"]
     table("+ and > up to 1e12", header, map(arithmetic, (2, 4, 8)))
     quantifying()
+    textbook()
     header = ["Constants", "Seeds with every pair right", "Slowest training"]
     table("Order by prototypes", header, map(order, (10, 100, 1000)))
     header = ["Group", "Prototypes", "Seeds with all 10,000 right", "Right on the worst seed"]
