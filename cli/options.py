@@ -14,7 +14,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 PROBLEM = ("env", "data", "rules", "observations", "seed", "benchmark_seed", "scramble", "options")
 GAMES = ("games", "split")
-TRAINING = ("solver", "interpreter", "preset", "device")
+TRAINING = ("solver", "load", "interpreter", "preset", "device")
 ACTIVE = ("active", "questions")
 SEARCH = ("conjectures", "strict")
 
@@ -35,6 +35,7 @@ _SETTINGS: dict[str, tuple[str, dict[str, Any]]] = {
     "env": ("The environment; see `elframe list`.", {"metavar": "NAME"}),
     "data": ("A data folder. With --env too, it gets every metric.", {"metavar": "DIR"}),
     "solver": ("The solver.", {"metavar": "NAME"}),
+    "load": ("A model from `run --save`, in place of training.", {"metavar": "DIR"}),
     "rules": (f"Explained phenomena in training.  [default: {RULES}]", _COUNT),
     "observations": (f"Observations of each.  [default: {OBSERVATIONS}]", _COUNT),
     "games": (f"Games to solve; fewer need no new training.  [default: {TEST_GAMES}]", _COUNT),

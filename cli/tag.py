@@ -1,6 +1,6 @@
 """`elframe tag`"""
 
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -10,7 +10,7 @@ from .options import PROBLEM, TRAINING, json_option, settings
 from .progress import watched
 from .text import print_json, printable
 
-_INTERPRETER = "exact, learned, or one that a plugin offers.  [default: exact, if there is --env]"
+_INTERPRETER = "exact, learned, or a plugin's.  [default: exact, with --env and no --load]"
 
 
 @click.command("tag")
@@ -20,7 +20,7 @@ _INTERPRETER = "exact, learned, or one that a plugin offers.  [default: exact, i
 @json_option
 def command(explanation: str, elements: tuple[str, ...], as_json: bool, **chosen: Any) -> None:
     """Say whether EXPLANATION holds of each of the ELEMENTS."""
-    tags = watched(elframe.tag, explanation, elements, **chosen)
+    tags = cast(list[bool], watched(elframe.tag, explanation, elements, **chosen))
     if as_json:
         print_json(tags)
         return

@@ -37,10 +37,11 @@ if TYPE_CHECKING:
     from .comparison import Comparison
     from .config import Config
     from .conformance import Checkup, check
-    from .explaining import Explained, explain
+    from .consulting import explain, load, tag
+    from .explaining import Explained
     from .exporting import export
     from .listing import list_plugins
-    from .model import Model, tag
+    from .model import Model
     from .problem import Problem
     from .running import run
     from .scaffold import new_plugin
@@ -58,16 +59,17 @@ _JOBS = {
     "Run": "store",
     "check": "conformance",
     "compare": "comparing",
-    "explain": "explaining",
+    "explain": "consulting",
     "export": "exporting",
     "find_run": "store",
     "list_plugins": "listing",
     "list_runs": "store",
+    "load": "consulting",
     "new_plugin": "scaffold",
     "remove_runs": "store",
     "run": "running",
     "score": "scoring",
-    "tag": "model",
+    "tag": "consulting",
 }
 
 __all__ = [
@@ -115,6 +117,7 @@ __all__ = [
     "hookimpl",
     "list_plugins",
     "list_runs",
+    "load",
     "new_plugin",
     "option",
     "remove_runs",

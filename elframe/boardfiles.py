@@ -1,9 +1,10 @@
 """A user's board: a CSV file with the columns `element` and `tag`, as spreadsheets save it."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,8 @@ MAX_ROWS, MAX_CHARACTERS = 2_000, 2_000_000
 _COLUMNS = ("element", "tag")
 _DELIMITERS = ",;\t|"
 
+Board = str | PathLike[str] | Iterable[tuple[object, object]] | Mapping[Any, object]
+
 
 class Row(NamedTuple):
     """An observation, with its line in the file, or its place in a list, counted from 1."""
@@ -25,6 +28,17 @@ class Row(NamedTuple):
     number: int
     element: Element
     tag: bool
+
+
+def read_any(board: Board, universe: Universe) -> list[Row]:
+    """The different rows of a board, in whichever form it comes."""
+    if isinstance(board, str | PathLike):
+        return read_board(Path(board), universe)
+    pairs = list(board.items() if isinstance(board, Mapping) else board)
+    for pair in pairs:
+        if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
+            raise ElframeError(f"A row of a board is a pair (element, tag), not {pair!r}.")
+    return read_rows(((n, element, tag) for n, (element, tag) in enumerate(pairs, 1)), universe)
 
 
 def read_board(path: Path, universe: Universe) -> list[Row]:

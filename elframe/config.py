@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -13,6 +14,7 @@ from .errors import ElframeError, located, suggest
 from .options import build_options, convert, spell
 from .plugins import EnvironmentSpec, InterpreterSpec, NoOptions, SolverSpec
 from .registry import registry
+from .saved import SavedModel
 
 CHOICES = {
     "split": ("test", "validation"),
@@ -20,6 +22,7 @@ CHOICES = {
     "questions": ("chosen", "random"),
 }
 SOLVER_SETTINGS = (
+    "load",
     "interpreter",
     "conjectures",
     "strict",
@@ -39,6 +42,8 @@ class Config:
     env: str | None = None
     data: str | None = field(default=None, converter=attrs.converters.optional(os.fspath))
     solver: str = "crn"
+    load: str | None = field(default=None, converter=attrs.converters.optional(os.fspath))
+    """The folder of a saved model, which takes the place of training."""
     rules: int | None = None
     observations: int | None = None
     games: int | None = None
@@ -59,19 +64,24 @@ class Config:
 
     @classmethod
     def of(cls, **settings: Any) -> "Config":
-        """Checks the names and types of a caller's settings. None stands for the default."""
+        """Checks the names and types of a caller's settings. None stands for the default.
+
+        With `load`, the defaults are the settings that the model was trained under.
+        """
         types = get_type_hints(cls)
         chosen = {name: value for name, value in settings.items() if value is not None}
         for name, value in chosen.items():
             if name not in types:
                 raise ElframeError(f"There is no setting {name!r}. {suggest(name, types)}")
-            if name not in ("data", "options"):
+            if name not in ("data", "load", "options"):
                 with located(flag(name)):
                     chosen[name] = convert(value, types[name])
+        if "load" in chosen:
+            chosen = SavedModel(Path(chosen["load"])).complete(chosen)
         return cls(**chosen)
 
     def __attrs_post_init__(self) -> None:
-        if self.env is None and self.data is None:
+        if self.env is None and self.data is None and self.load is None:
             raise ElframeError("Name an environment with --env, or a data folder with --data.")
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in choices:
@@ -87,6 +97,16 @@ class Config:
             if not name.startswith(("env.", "solver.")):
                 raise ElframeError(f"Write the option {name!r} as env.{name} or solver.{name}.")
         self.env_options  # noqa: B018  (Reading them checks them.)
+
+    @cached_property
+    def saved(self) -> SavedModel | None:
+        return None if self.load is None else SavedModel(Path(self.load))
+
+    def as_trained(self, name: str) -> Any:
+        """A setting as it was for training, which for a loaded model was in another run."""
+        if self.saved:
+            return self.saved.config[name]
+        return self.protocol.seed if name == "benchmark_seed" else getattr(self, name)
 
     @property
     def protocol(self) -> Protocol:
@@ -149,11 +169,30 @@ class Config:
 
     def check_solver(self) -> None:
         """Refuses, before any long work, what the solver cannot do or would ignore."""
+        if self.saved:
+            self._check_loadable(self.saved)
         for name in self.changed(*self.idle_settings()):
             raise ElframeError(f"{flag(name)} does not apply to the solver {self.solver!r}.")
         if self.solver_spec.needs_rules and self.env is None:
             raise ElframeError(f"The solver {self.solver!r} needs a rule list, and so --env.")
         self.solver_options, self.interpreter_spec  # noqa: B018  (Reading them checks them.)
+
+    def _check_loadable(self, saved: SavedModel) -> None:
+        """Refuses settings that would need another training."""
+
+        def require(name: str, asked: object, trained: object) -> None:
+            if spell(asked) != spell(trained):
+                raise ElframeError(
+                    f"The model in {self.load} was trained with {name}{spell(trained)}, and not "
+                    f"{spell(asked)}. Leave that option out."
+                )
+
+        for name in ("solver", "preset", "scramble"):
+            require(f"{flag(name)} ", getattr(self, name), saved.config[name])
+        for name in self.changed("rules", "observations"):
+            require(f"{flag(name)} ", getattr(self, name), saved.size[name])
+        for key, trained in saved.config["options"]["solver"].items():
+            require(f"-o solver.{key}=", getattr(self.solver_options, key), trained)
 
     def label(self, scope: str) -> str:
         """The `env` or `solver` as `compare` names it, as in `crn:interpreter=exact`."""

@@ -1,6 +1,6 @@
 """Elements of a universe, alone and in batches."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -22,6 +22,12 @@ PAD = -1
 def code_type(symbols: int) -> np.dtype[Any]:
     """The smallest type that holds `PAD` and an index into an alphabet of this size."""
     return np.min_scalar_type(-max(symbols, 1))
+
+
+def attributes_of(alphabet: Collection[Symbol]) -> dict[str, Symbol] | None:
+    """Each token's attributes, or None if some token has several sets of them."""
+    attributes = {symbol[0]: symbol[1:] for symbol in alphabet}
+    return attributes if len(attributes) == len(alphabet) else None
 
 
 @frozen(eq=False)

@@ -1,22 +1,16 @@
 """The scientist problem, on a user's own board."""
 
-from collections.abc import Iterable, Sequence
-from os import PathLike
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 from attrs import evolve, frozen
 
 from . import bits
-from .boardfiles import Row, observations, read_board, read_rows
-from .config import Config
+from .boardfiles import Row, observations
 from .elements import Elements
-from .errors import ElframeError
 from .hashing import stream
 from .interfaces import Interpreter, Universe
-from .model import Model
 from .pools import some_elements
-from .progress import Progress
 from .semantics import MAX_ELEMENTS
 
 MAX_COMPARED = 2_000
@@ -52,43 +46,23 @@ class Explained:
     """The interpreter on whose word all this rests."""
 
 
-def explain(
-    board: str | PathLike[str] | Iterable[tuple[object, object]],
-    *,
-    progress: Progress | None = None,
-    **settings: object,
+def examine(
+    conjectures: list[str],
+    rows: Sequence[Row],
+    interpreter: Interpreter,
+    exact: bool,
+    universe: Universe,
 ) -> Explained:
-    """Explains a CSV file, or pairs of element and tag. `settings` are the fields of `Config`."""
-    model = Model(Config.of(**settings), progress)
-    model.config.check_solver()
-    universe = model.problem.universe
-    if isinstance(board, str | PathLike):
-        rows = read_board(Path(board), universe)
-    else:
-        rows = read_rows(((n, *pair) for n, pair in enumerate(board, start=1)), universe)
-    if len({row.tag for row in rows}) == 1:
-        model.progress.note("Every row has the same tag. Add one with the other tag to say more.")
-    return explain_rows(model, rows)
-
-
-def explain_rows(model: Model, rows: Sequence[Row]) -> Explained:
-    """The solver conjectures. The best interpreter at hand then checks all that it said."""
-    board, universe = observations(rows), model.problem.universe
-    answer = model.solver.explain(board)
-    said = [answer.explanation, *(rival.explanation for rival in answer.rivals)]
-    conjectures = [text for text in dict.fromkeys(said) if text]
-    if answer.tags is not None and not conjectures:
-        raise ElframeError(f"The solver {model.config.solver!r} tags, but gives no explanations.")
-
-    environment, interpreter = model.problem.environment, judge(model)
-    found = Explained(rows=len(rows), checked_by="exact" if environment else "learned")
+    """Holds a solver's conjectures, the likeliest first, against the board."""
+    board = observations(rows)
+    found = Explained(rows=len(rows), checked_by="exact" if exact else "learned")
     if not conjectures:
         return found
     chances = interpreter.probabilities(conjectures, board.elements)
     wrong = (chances > 0.5) != board.tags
     readable = np.flatnonzero(~np.isnan(chances).any(axis=1))
     if fitting := [conjectures[index] for index in readable if not wrong[index].any()]:
-        size = MAX_ELEMENTS if environment else _NETWORK_ELEMENTS
+        size = MAX_ELEMENTS if exact else _NETWORK_ELEMENTS
         pool = some_elements(universe, size, stream("explain"))
         return _compare(found, fitting[:MAX_COMPARED], interpreter, pool, universe)
     if not len(readable):
@@ -97,12 +71,6 @@ def explain_rows(model: Model, rows: Sequence[Row]) -> Explained:
     refuters = [row for row, missed in zip(rows, wrong[nearest], strict=True) if missed]
     refuted_by = tuple(Refutation(n, universe.format(element), tag) for n, element, tag in refuters)
     return evolve(found, nearest=conjectures[nearest], refuted_by=refuted_by)
-
-
-def judge(model: Model) -> Interpreter:
-    """The exact interpreter if there is one. A user wants the truth, not a fair benchmark."""
-    environment = model.problem.environment
-    return environment.interpreter if environment else model.interpreter
 
 
 def _compare(

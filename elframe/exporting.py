@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from .config import Config
-from .elements import Elements, Symbol
+from .elements import Elements, Symbol, attributes_of
 from .errors import ElframeError
-from .files import check_writable
+from .files import check_free, drafts
 from .folders import ATTRIBUTES, FILES, KEY, TEST, TRAIN, UNIVERSE
 from .jsonl import Record, write_lines
 from .problem import Problem
@@ -26,25 +25,16 @@ def export(
 ) -> list[Path]:
     """Writes the benchmark that `settings`, the fields of `Config`, decide. Returns the files."""
     folder, problem = Path(folder), Problem(Config.of(**settings), progress)
-    check_writable(folder / TRAIN)
-    _check_free(folder)
-    for note in (summarise(problem.benchmark), *problem.benchmark.notes):
+    if problem.config.load is not None:
+        raise ElframeError("A saved model has no training data to export.")
+    check_free(folder, FILES)
+    for note in (summarise(problem.outline, problem.benchmark), *problem.benchmark.notes):
         problem.progress.note(note)
     contents = _contents(problem)
-    folder.mkdir(parents=True, exist_ok=True)
-    # Drafts first, so that a full disk or an interruption leaves no part of a benchmark.
-    with TemporaryDirectory(dir=folder, prefix=".export-") as drafts:
+    with drafts(folder, FILES) as draft:
         for name, records in contents.items():
-            write_lines(Path(drafts, name), records)
-        _check_free(folder)
-        return [Path(drafts, name).rename(folder / name) for name in contents]
-
-
-def _check_free(folder: Path) -> None:
-    if taken := [name for name in FILES if (folder / name).exists()]:
-        raise ElframeError(
-            f"{folder} already holds {', '.join(taken)}. Remove those, or name another folder."
-        )
+            write_lines(draft / name, records)
+    return [folder / name for name in contents]
 
 
 def _contents(problem: Problem) -> dict[str, Iterator[Record]]:
@@ -88,11 +78,10 @@ class _Speller:
     """Writes elements in the plainest form that reads back as the same symbols."""
 
     def __init__(self, symbols: set[Symbol]) -> None:
-        tokens = {symbol[0] for symbol in symbols}
-        self._by_token = len(tokens) == len(symbols)
-        self._as_text = self._by_token and all(len(token) == 1 for token in tokens)
-        described = sorted(symbols) if self._by_token else []
-        self.attributes: Record = {token: rest for token, *rest in described if rest}
+        known = attributes_of(sorted(symbols))
+        self._by_token = known is not None
+        self._as_text = known is not None and all(len(token) == 1 for token in known)
+        self.attributes: Record = {token: rest for token, rest in (known or {}).items() if rest}
 
     def all(self, elements: Elements) -> list[Any]:
         if not self._by_token:

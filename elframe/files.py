@@ -1,10 +1,11 @@
 """Where elframe keeps things, and writing that leaves the old file or the new one, never half."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from platformdirs import user_data_path
@@ -40,3 +41,24 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_free(folder: Path, names: Sequence[str]) -> None:
+    """Refuses a folder that cannot be written to, or that has an entry with one of these names."""
+    if taken := [name for name in names if os.path.lexists(folder / name)]:
+        raise ElframeError(
+            f"{folder} already holds {', '.join(taken)}. Remove those, or name another folder."
+        )
+    check_writable(folder / names[0])
+
+
+@contextmanager
+def drafts(folder: Path, names: Sequence[str]) -> Iterator[Path]:
+    """An empty folder, whose entries of these names move to `folder` if the block ends well."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder, prefix=".draft-") as scratch:
+        yield Path(scratch)
+        check_free(folder, names)
+        for name in names:
+            if Path(scratch, name).exists():
+                Path(scratch, name).rename(folder / name)

@@ -1,7 +1,7 @@
 """A user's data folder: `train.jsonl`, `test.jsonl`, and optionally `key.jsonl`."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -34,10 +34,20 @@ def data_files(folder: Path) -> list[Path]:
 
 
 class Folder:
-    """Reads each part only when it is asked for. An environment checks it and adds meaning."""
+    """Reads each part only when it is asked for. An environment checks it and adds meaning.
 
-    def __init__(self, path: Path, protocol: Protocol, environment: Environment | None) -> None:
+    `attributes` are those of tokens that the folder does not describe.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        protocol: Protocol,
+        environment: Environment | None,
+        attributes: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
         self._path, self._protocol, self._environment = path, protocol, environment
+        self._attributes = attributes or {}
 
     @cached_property
     def training(self) -> TrainingSet:
@@ -66,7 +76,7 @@ class Folder:
 
     @cached_property
     def notation(self) -> Notation:
-        attributes = {}
+        attributes = dict(self._attributes)
         if (path := self._path / ATTRIBUTES).exists():
             record = read_object(path)
             with located(str(path)):

@@ -1,7 +1,7 @@
 """The five interfaces. An explanation is always a string of tokens separated by spaces."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -107,6 +107,10 @@ class ConjectureGenerator(ABC):
     def revise(self, board: Observations, refuted: Sequence[Conjecture]) -> Sequence[str]:
         """New tries, the most promising first, in the light of the best refuted conjectures."""
         return ()
+
+    def cost(self, count: int) -> Mapping[str, int]:
+        """What proposing this many adds to the cost of an answer."""
+        return {"generator": count}
 
 
 class Solver(ABC):

@@ -50,6 +50,12 @@ def write_lines(path: Path, records: Iterable[Record]) -> None:
             file.write(json.dumps(record).encode() + b"\n")
 
 
+def write_object(path: Path, record: Record, indent: int | None = None) -> None:
+    """Unless indented, it has no line break, which a copy to another system might change."""
+    with atomic_write(path) as file:
+        file.write(json.dumps(record, indent=indent).encode())
+
+
 def entry(record: Record, name: str, kind: type = object) -> Any:
     """An entry that the record must have."""
     if name not in record:

@@ -2,17 +2,24 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import overload
 
+from .boardfiles import Board, Row, observations, read_any
 from .config import Config
 from .elements import Elements
 from .errors import ElframeError, check_words, located
-from .files import home
+from .explaining import Explained, examine
+from .files import check_free, drafts, home
 from .hashing import derive_seed
 from .interfaces import Interpreter, Solver
 from .plugins import Setup
 from .problem import Problem
 from .progress import Progress
+from .provenance import provenance
 from .registry import registry
+from .saved import ENTRIES, write_model
 from .screen import Screened, Translated
 from .workshop import Workshop
 
@@ -27,15 +34,79 @@ class Model:
         self.config, self.progress = config, progress or Progress()
         self.problem = Problem(config, self.progress)
 
+    def __repr__(self) -> str:
+        return f"<Model {self.config.label('solver')} on {self.config.problem or 'its own data'}>"
+
+    @overload
+    def tag(self, explanation: str, elements: str) -> bool: ...  # type: ignore[overload-overlap]
+    @overload
+    def tag(self, explanation: str, elements: Sequence[object]) -> list[bool]: ...
+    def tag(self, explanation: str, elements: Sequence[object]) -> bool | list[bool]:
+        """Whether the explanation holds of each element, or of one, as the command line has it."""
+        if isinstance(elements, str):
+            return self.tag(explanation, [elements])[0]
+        notation, parsed = self.problem.notation, []
+        for number, element in enumerate(elements, start=1):
+            with located(f"Element {number}"):
+                parsed.append(notation.typed(element))
+        explanation = notation.explanation(explanation)
+        if self.ready_made is None:
+            # Said now, and not after minutes of training.
+            check_words(explanation, self.problem.outline.words, "Training never shows the word")
+        interpreter = self.interpreter
+        if not all(map(interpreter.knows, explanation.split())):
+            known = list(filter(interpreter.knows, self.problem.words))
+            check_words(explanation, known, "The interpreter does not know the word")
+        tags: list[bool] = interpreter.tag([explanation], Elements.of(parsed))[0].tolist()
+        return tags
+
+    def explain(self, board: Board) -> Explained:
+        """Explains a CSV file, pairs of element and tag, or a mapping from elements to tags."""
+        self.config.check_solver()
+        rows = read_any(board, self.problem.universe)
+        if len({row.tag for row in rows}) == 1:
+            self.progress.note("Every row has the same tag. Add one with the other to say more.")
+        return self.explain_rows(rows)
+
+    def explain_rows(self, rows: Sequence[Row]) -> Explained:
+        """The solver conjectures, and the judge then checks all that it said."""
+        answer = self.solver.explain(observations(rows))
+        said = [answer.explanation, *(rival.explanation for rival in answer.rivals)]
+        conjectures = [text for text in dict.fromkeys(said) if text]
+        if answer.tags is not None and not conjectures:
+            raise ElframeError(
+                f"The solver {self.config.solver!r} tags, but gives no explanations."
+            )
+        exact = self.problem.environment is not None
+        return examine(conjectures, rows, self.judge, exact, self.problem.universe)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Keeps the trained solver in a folder, from which `load` brings it back."""
+        self.check_savable(Path(folder))
+        with drafts(Path(folder), ENTRIES) as draft:
+            write_model(draft, self.solver, self.problem.outline, provenance(self.config))
+
+    def check_savable(self, folder: Path) -> None:
+        """Refuses, before any training, a model or a folder with which saving would fail."""
+        if self.config.load is not None:
+            raise ElframeError(f"This model is saved already: copy the folder {self.config.load}.")
+        check_free(folder, ENTRIES)
+        if not (self.untrained.has("save") and self.untrained.has("load")):
+            raise ElframeError(f"The solver {self.config.solver!r} cannot be saved.")
+
     @cached_property
     def solver(self) -> Solver:
-        """The solver, fitted."""
-        solver = self.new_solver()
-        solver.fit(self.problem.training)
+        """The solver, fitted or loaded."""
+        solver, saved = self.untrained, self.config.saved
+        if saved:
+            saved.restore(solver)
+        else:
+            solver.fit(self.problem.training)
         return solver
 
-    def new_solver(self) -> Solver:
-        """The solver, before `fit` or `load`."""
+    @cached_property
+    def untrained(self) -> Screened:
+        """The same object as `solver`, but asking for it here does not fit it."""
         config, naming = self.config, self.problem.naming
         config.check_solver()
         spec, interpreter, rules = config.solver_spec, self.ready_made, None
@@ -45,7 +116,7 @@ class Model:
             rules = sorted(map(naming.hide, self.problem.semantics.rules))
         setup = Setup(
             options=config.solver_options,
-            seed=derive_seed(config.seed, "solver"),
+            seed=derive_seed(config.as_trained("seed"), "solver"),
             conjectures=config.conjectures,
             strict=config.strict,
             preset=config.preset,
@@ -55,13 +126,13 @@ class Model:
             workshop=Workshop(home() / "cache", (spec.target,), self.progress),
             progress=self.progress,
         )
-        solver = registry().build(spec, setup)
-        if config.active and config.questions == "chosen" and type(solver).ask is Solver.ask:
+        solver = Screened(registry().build(spec, setup), naming)
+        if config.active and config.questions == "chosen" and not solver.has("ask"):
             raise ElframeError(
                 f"The solver {config.solver!r} cannot choose questions. Name another, or give "
                 "`run` the option --questions random."
             )
-        return Screened(solver, naming)
+        return solver
 
     @cached_property
     def ready_made(self) -> Interpreter | None:
@@ -83,39 +154,8 @@ class Model:
             return interpreter
         raise ElframeError(f"The solver {self.config.solver!r} does not learn an interpreter.")
 
-    def tag(self, explanation: str, elements: Sequence[object]) -> list[bool]:
-        """Whether the explanation holds of each element, written as on the command line."""
-        if isinstance(elements, str):
-            raise ElframeError(f"Expected a list of elements, such as [{elements!r}].")
-        notation, parsed = self.problem.notation, []
-        for number, element in enumerate(elements, start=1):
-            with located(f"Element {number}"):
-                parsed.append(notation.typed(element))
-        explanation = notation.explanation(explanation)
-        if self.ready_made is None:
-            # Said now, and not after minutes of training.
-            check_words(explanation, self.problem.training.words, "Training never shows the word")
-        interpreter = self.interpreter
-        if not all(map(interpreter.knows, explanation.split())):
-            known = list(filter(interpreter.knows, self.problem.words))
-            check_words(explanation, known, "The interpreter does not know the word")
-        tags: list[bool] = interpreter.tag([explanation], Elements.of(parsed))[0].tolist()
-        return tags
-
-
-def tag(
-    explanation: str,
-    elements: Sequence[object],
-    *,
-    progress: Progress | None = None,
-    **settings: object,
-) -> list[bool]:
-    """Whether an explanation holds of each element. `settings` are the fields of `Config`.
-
-    The interpreter is the environment's exact one, unless another is named or there is only data.
-    """
-    usual = "learned" if settings.get("env") is None else "exact"
-    config = Config.of(**settings | {"interpreter": settings.get("interpreter") or usual})
-    if config.interpreter != "learned" and settings.get("solver") is not None:
-        raise ElframeError("--solver only applies here with --interpreter learned.")
-    return Model(config, progress).tag(explanation, elements)
+    @property
+    def judge(self) -> Interpreter:
+        """The exact interpreter if there is one. A user wants the truth, not a fair benchmark."""
+        environment = self.problem.environment
+        return environment.interpreter if environment else self.interpreter

@@ -3,7 +3,7 @@
 import json
 from unicodedata import normalize
 
-from .elements import Element, Elements
+from .elements import Element, Elements, attributes_of
 from .errors import ElframeError
 from .hashing import Random
 from .interfaces import Universe
@@ -19,9 +19,9 @@ class Observed(Universe):
 
     def __init__(self, seen: Elements) -> None:
         self._seen = seen
-        attributes = {token: rest for token, *rest in seen.alphabet}
-        self._by_token = len(attributes) == len(seen.alphabet)
-        self._json = Notation(None, attributes if self._by_token else None)
+        known = attributes_of(seen.alphabet)
+        self._by_token, attributes = known is not None, known or {}
+        self._json = Notation(None, attributes)
         # Where every element had one length, another length is most likely a slip.
         lengths = seen.places if seen.lengths.min() == seen.places else range(_MAX_PLACES)
         self._rows = Sequences(attributes, lengths, attributes=attributes)

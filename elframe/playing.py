@@ -8,7 +8,7 @@ from .boardfiles import Row, observations
 from .elements import Element, Elements
 from .environment import Environment
 from .errors import ElframeError, suggest
-from .explaining import Explained, explain_rows, judge
+from .explaining import Explained
 from .hashing import stream
 from .model import Model
 from .pools import some_elements, some_rules
@@ -98,7 +98,7 @@ class Interview:
 
     def predict(self, rule: str, element: Element) -> bool:
         """The tag that one of the solver's conclusions gives to an element."""
-        return bool(judge(self._model).tag([rule], Elements.of([element]))[0, 0])
+        return bool(self._model.judge.tag([rule], Elements.of([element]))[0, 0])
 
     def conclude(self) -> Explained:
-        return explain_rows(self._model, self.rows)
+        return self._model.explain_rows(self.rows)

@@ -10,9 +10,10 @@ import attrs
 import numpy as np
 
 from .active import leave_room
+from .admission import admit_environment, admit_games
 from .benchmark import Builder
 from .config import Config
-from .elements import Element, Elements
+from .elements import Element, Elements, attributes_of
 from .environment import Environment
 from .errors import ElframeError
 from .files import atomic_write, home
@@ -20,6 +21,7 @@ from .folders import Folder
 from .interfaces import Glyph, Universe
 from .notation import Notation
 from .observed import Observed
+from .outline import Outline
 from .progress import Progress
 from .provenance import data_digest, option_files
 from .published import PublishedFolder, is_published
@@ -39,8 +41,12 @@ class Problem:
 
     @cached_property
     def environment(self) -> Environment | None:
-        spec = self.config.env_spec
-        return registry().build(spec, self.config.env_options) if spec else None
+        if (spec := self.config.env_spec) is None:
+            return None
+        environment: Environment = registry().build(spec, self.config.env_options)
+        if self.config.saved:
+            admit_environment(self.outline, environment)
+        return environment
 
     @cached_property
     def semantics(self) -> Semantics:
@@ -56,7 +62,7 @@ class Problem:
         """The environment's, or else as much of one as the training data shows."""
         if self.environment:
             return self.environment.universe
-        return Observed(self.training.observations.elements)
+        return Observed(self.outline.sample)
 
     @cached_property
     def notation(self) -> Notation:
@@ -66,15 +72,24 @@ class Problem:
     @cached_property
     def naming(self) -> Naming:
         """The names that a solver, or the reader of an export, is shown."""
-        return Scramble(self.config.protocol.seed, self.words) if self.config.scramble else Naming()
+        if not self.config.scramble:
+            return Naming()
+        return Scramble(self.config.as_trained("benchmark_seed"), self.words)
 
     @property
     def words(self) -> Collection[str]:
         """The language's vocabulary, as far as it is known."""
-        return self.environment.language.vocabulary if self.environment else self.training.words
+        return self.environment.language.vocabulary if self.environment else self.outline.words
+
+    @cached_property
+    def outline(self) -> Outline:
+        return self.config.saved.outline if self.config.saved else Outline.of(self.training)
 
     @cached_property
     def training(self) -> TrainingSet:
+        """It is empty where a saved model is loaded."""
+        if self.config.saved:
+            return TrainingSet(())
         config, spec = self.config, self.config.env_spec
         workshop = Workshop(home() / "cache", (spec.target,) if spec else (), self.progress)
         source = spec and (spec.name, spec.version, attrs.asdict(config.env_options))
@@ -90,14 +105,23 @@ class Problem:
 
     @cached_property
     def benchmark(self) -> Benchmark:
-        if self.config.active is not None:
-            whole = self._builder.complete(self.training)
-            return leave_room(whole, self.semantics, self.config.protocol.seed)
-        if self.config.data is None:
-            return self._builder.complete(self.training)
-        benchmark = self._folder.complete(self.training)
-        sampled = self.semantics.notes if self.environment else []
-        return attrs.evolve(benchmark, notes=(*benchmark.notes, *oddities(benchmark), *sampled))
+        config = self.config
+        if config.saved and config.env is None and config.data is None:
+            missing = config.as_trained("env")
+            advice = f"Install the environment {missing!r}" if missing else "Name an --env"
+            raise ElframeError(f"There are no games for this model. {advice}, or give --data.")
+        if config.data is None:
+            benchmark = self._builder.complete(self.training)
+        else:
+            benchmark = self._folder.complete(self.training)
+            sampled = self.semantics.notes if self.environment else []
+            notes = (*benchmark.notes, *oddities(self.outline, benchmark), *sampled)
+            benchmark = attrs.evolve(benchmark, notes=notes)
+        if config.active is not None:
+            benchmark = leave_room(benchmark, self.semantics, config.protocol.seed)
+        if config.saved:
+            admit_games(self.outline, benchmark, self.semantics if self.environment else None)
+        return benchmark
 
     def draw(self, element: Element) -> list[Glyph]:
         if self.environment:
@@ -113,7 +137,8 @@ class Problem:
     def _folder(self) -> Folder:
         path = Path(self.config.data or "")
         kind = PublishedFolder if is_published(path) else Folder
-        return kind(path, self.config.protocol, self.environment)
+        known = attributes_of(self.outline.sample.alphabet) if self.config.saved else None
+        return kind(path, self.config.protocol, self.environment, known)
 
 
 def _save(training: TrainingSet, path: Path) -> None:

@@ -1,6 +1,5 @@
 """Everything that decides a result, found without importing any plugin's heavy code."""
 
-import hashlib
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -12,7 +11,7 @@ import attrs
 
 from .config import Config
 from .folders import data_files
-from .hashing import digest
+from .hashing import digest, file_digest
 from .plugins import Spec
 from .registry import registry
 from .workshop import source_digest
@@ -42,6 +41,7 @@ def provenance(config: Config, *, solver: bool = True) -> dict[str, Any]:
         "benchmark_seed": config.protocol.seed,
         "env_version": config.env_spec.version if config.env_spec else None,
         "data_digest": data_digest(config),
+        "model_id": config.saved and config.saved.id,
         "option_files": option_files(config.env_options)
         | (option_files(config.solver_options) if solver else {}),
         "options": {
@@ -65,13 +65,10 @@ def code_of(config: Config, *, solver: bool = True) -> dict[str, dict[str, str]]
 
 
 def run_key(facts: dict[str, Any]) -> str:
-    """Runs with the same `provenance` have the same key, wherever their data folder lies."""
-    return digest(facts["config"] | {"data": None}, facts["versions"], facts["sources"])
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    """Runs with the same `provenance` have the same key, wherever their folders lie."""
+    return digest(
+        facts["config"] | {"data": None, "load": None}, facts["versions"], facts["sources"]
+    )
 
 
 @cache

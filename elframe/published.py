@@ -14,7 +14,7 @@ from .arrays import Bools, Ints
 from .benchmark import OBSERVATIONS, QUERIES, check_size
 from .boards import draw_distinct, draw_others
 from .errors import ElframeError, located
-from .folders import PUBLISHED_FILES, TRAIN, Folder, Rows, check_board
+from .folders import PUBLISHED_FILES, TEST, TRAIN, Folder, Rows, check_board
 from .hashing import stream
 from .jsonl import Record, entry, quote, read_object
 from .notation import Notation, read_tags
@@ -24,7 +24,11 @@ _TRAINING, _VALIDATION, _TEST = PUBLISHED_FILES
 
 
 def is_published(folder: Path) -> bool:
-    return not (folder / TRAIN).exists() and any(folder.glob(_TRAINING))
+    if (folder / TRAIN).exists():
+        return False
+    return any(folder.glob(_TRAINING)) or (
+        (folder / _TEST).exists() and not (folder / TEST).exists()
+    )
 
 
 class PublishedFolder(Folder):
@@ -75,7 +79,8 @@ class PublishedFolder(Folder):
         named = self._path / _TRAINING.replace("*", str(self._protocol.rules))
         if named.exists():
             return named
-        return max(sorted(self._path.glob(_TRAINING)), key=lambda path: path.stat().st_size)
+        files = sorted(self._path.glob(_TRAINING))
+        return max(files, key=lambda path: path.stat().st_size, default=self._path / TRAIN)
 
 
 def _read(path: Path, notation: Notation) -> Iterator[tuple[str, Record, Ints, Bools]]:

@@ -52,7 +52,6 @@ def record(
     seconds = {"fit": fit_seconds, "solve": None, "total": None}
     if started is not None:
         seconds |= {"solve": sum(o.seconds for o in outcomes), "total": perf_counter() - started}
-    sizes = benchmark.training.sizes
     if config.split == "validation":
         notes = ["These are the validation games, and not the test games.", *notes]
     summary = {
@@ -64,11 +63,11 @@ def record(
         "seed": config.seed,
         "problem": config.problem,
         "label": label,
-        "training": {"rules": len(sizes), "observations": round(sum(sizes) / len(sizes))},
+        "training": problem.outline.size,
         "games": len(games),
         "errors": sum(score.error is not None for score in scores),
         "fingerprints": {
-            "training": benchmark.training.fingerprint,
+            "training": problem.outline.fingerprint,
             "games": digest([score.content for score in scores]),
         },
         "given": list(given),

@@ -1,5 +1,6 @@
 """The main job: build the benchmark, train, solve, score."""
 
+from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
@@ -7,7 +8,7 @@ from time import perf_counter
 from .active import Experimenter
 from .config import Config
 from .errors import ElframeError
-from .files import check_writable, home
+from .files import check_writable, drafts, home
 from .folders import data_files
 from .jsonl import Record, write_lines
 from .model import Model
@@ -15,6 +16,7 @@ from .progress import Progress
 from .provenance import provenance, run_key
 from .recording import record
 from .records import Answer, Game
+from .saved import ENTRIES, write_model
 from .solving import solve_all
 from .store import Run
 from .survey import summarise
@@ -24,6 +26,7 @@ from .workshop import Workshop
 def run(
     *,
     predictions: str | PathLike[str] | None = None,
+    save: str | PathLike[str] | None = None,
     progress: Progress | None = None,
     **settings: object,
 ) -> Run:
@@ -34,32 +37,49 @@ def run(
     started = perf_counter()
     config, progress = Config.of(**settings), progress or Progress()
     config.check_solver()
-    facts = provenance(config)
+    model, facts = Model(config, progress), provenance(config)
     if predictions is not None:
         _check_destination(Path(predictions), config)
+    if save is not None:
+        model.check_savable(Path(save))
 
-    model = Model(config, progress)
     with progress.task("Preparing the benchmark", 1) as advance:
         benchmark = model.problem.benchmark
         advance(1)
-    for note in (summarise(benchmark), *benchmark.notes):
+    for note in (summarise(model.problem.outline, benchmark), *benchmark.notes):
         progress.note(note)
 
-    solver = model.new_solver()
+    model.untrained  # noqa: B018  (Importing the solver is no part of its fitting.)
     before_fit = perf_counter()
-    solver.fit(benchmark.training)
+    solver = model.solver
     fit_seconds = perf_counter() - before_fit
+    with ExitStack() as stack:
+        if save is not None:
+            # Written before it meets a game, but put in place last, so that the run can resume.
+            draft = stack.enter_context(drafts(Path(save), ENTRIES))
+            write_model(draft, solver, model.problem.outline, facts)
+        return _play(model, facts, started, fit_seconds, predictions)
 
+
+def _play(
+    model: Model,
+    facts: Record,
+    started: float,
+    fit_seconds: float,
+    predictions: str | PathLike[str] | None,
+) -> Run:
+    config, progress, problem = model.config, model.progress, model.problem
+    solver, benchmark = model.solver, problem.benchmark
     with Workshop(home() / "cache", progress=progress).bench("answers", run_key(facts)) as folder:
         journal, before_solving = folder / "answers.jsonl", perf_counter()
         asked, experimenter = folder / "questions.jsonl", None
         if config.active is not None:
-            experimenter = Experimenter(solver, config, benchmark, model.problem.semantics, asked)
+            experimenter = Experimenter(solver, config, benchmark, problem.semantics, asked)
         outcomes = solve_all(experimenter or solver, benchmark.games, journal, progress)
         # Answers kept from an interrupted run took their time too.
         earlier = sum(outcome.seconds for outcome in outcomes) - (perf_counter() - before_solving)
         result = record(
-            model.problem,
+            problem,
             benchmark.games,
             outcomes,
             facts,
@@ -79,8 +99,9 @@ def run(
 
 def _check_destination(path: Path, config: Config) -> None:
     inputs = [] if config.data is None else data_files(Path(config.data))
+    inputs += config.saved.files() if config.saved else []
     if path.resolve() in {file.resolve() for file in inputs}:
-        raise ElframeError(f"--predictions would overwrite {path}, which is part of the data.")
+        raise ElframeError(f"--predictions would overwrite {path}, which this run reads.")
     check_writable(path)
 
 

@@ -8,12 +8,13 @@ import numpy as np
 from .config import Config
 from .errors import ElframeError
 from .folders import claim_id, read_answers
+from .hashing import file_digest
 from .jsonl import Record, read_lines
 from .notation import Notation
 from .plugins import SolverSpec
 from .problem import Problem
 from .progress import Progress
-from .provenance import file_digest, provenance
+from .provenance import provenance
 from .recording import record
 from .records import Answer, Game
 from .registry import registry

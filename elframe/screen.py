@@ -49,6 +49,10 @@ class Screened(Solver):
     def __init__(self, solver: Solver, naming: Naming) -> None:
         self._inner, self._naming = solver, naming
 
+    def has(self, method: str) -> bool:
+        """Whether the solver has its own version of an optional method."""
+        return getattr(type(self._inner), method) is not getattr(Solver, method)
+
     def fit(self, training: TrainingSet) -> None:
         self._inner.fit(hide_training(training, self._naming))
         self._expose_interpreter()

@@ -55,8 +55,8 @@ class Semantics:
         """A class's tag for each element of the pool."""
         return bits.unpack(self.by_class[index], len(self.elements))
 
-    def class_of(self, explanation: str) -> int | None:
-        """The explanation's class, or None if it is ill formed or means what no rule does."""
+    def meaning(self, explanation: str) -> int | bytes | None:
+        """A value that just the explanations with the same tags share. None if ill formed."""
         if explanation in self._class_of_rule:
             return self._class_of_rule[explanation]
         try:
@@ -64,16 +64,17 @@ class Semantics:
         except ElframeError:
             return None
         alike = np.flatnonzero(self.weights == np.bitwise_count(row).sum())
-        return next((int(i) for i in alike if np.array_equal(self.by_class[i], row)), None)
+        return next((int(i) for i in alike if np.array_equal(self.by_class[i], row)), row.tobytes())
+
+    def class_of(self, explanation: str) -> int | None:
+        """The explanation's class, or None if it is ill formed or means what no rule does."""
+        meaning = self.meaning(explanation)
+        return meaning if isinstance(meaning, int) else None
 
     def equivalent(self, first: str, second: str) -> bool:
         """Whether both are well formed and mean the same, be they in the pool of rules or not."""
-        if first in self._class_of_rule and second in self._class_of_rule:
-            return self._class_of_rule[first] == self._class_of_rule[second]
-        try:
-            return np.array_equal(*self._rows([first, second]))
-        except ElframeError:
-            return False
+        meaning = self.meaning(first)
+        return meaning is not None and meaning == self.meaning(second)
 
     def columns(self, elements: Elements) -> Bits:
         """As `by_element`, for any elements of the universe, in the pool or not."""

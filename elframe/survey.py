@@ -4,52 +4,49 @@ from collections import defaultdict
 from collections.abc import Iterator
 from unicodedata import normalize
 
+from .outline import Outline
 from .records import Benchmark, TrainingSet
 
 
-def summarise(benchmark: Benchmark) -> str:
+def summarise(outline: Outline, benchmark: Benchmark) -> str:
     """The size of the data, in a sentence."""
-    training, seen = benchmark.training, benchmark.training.observations
     return (
-        f"Training: {len(training.phenomena):,} rules of {len(training.words):,} words, and "
-        f"{len(seen):,} observations ({seen.tags.mean():.0%} true) of up to "
-        f"{seen.elements.places:,} places and {len(seen.elements.alphabet):,} symbols. "
+        f"Training: {len(outline.explanations):,} rules of {len(outline.words):,} words, and "
+        f"{outline.observations:,} observations ({outline.true / outline.observations:.0%} true) "
+        f"of up to {outline.sample.places:,} places and {len(outline.sample.alphabet):,} symbols. "
         f"Games: {len(benchmark.games):,}."
     )
 
 
-def oddities(benchmark: Benchmark) -> list[str]:
+def oddities(outline: Outline, benchmark: Benchmark) -> list[str]:
     """What is allowed in a user's data, yet may well not be meant."""
-    training = benchmark.training
-    return [*_count_unseen(benchmark), *_slips(training), *_contradictions(training)]
+    unseen = _count_unseen(outline, benchmark)
+    return [*unseen, *_slips(outline), *_contradictions(benchmark.training)]
 
 
-def _slips(training: TrainingSet) -> Iterator[str]:
+def _slips(outline: Outline) -> Iterator[str]:
     spellings: dict[str, list[str]] = defaultdict(list)
-    for word in sorted(training.words):
+    for word in sorted(outline.words):
         spellings[normalize("NFKC", word).casefold().rstrip(".,;") or word].append(word)
     # Single letters, such as a and A, usually do differ.
     if alike := [words for stem, words in spellings.items() if len(words) > 1 and len(stem) > 1]:
         yield f"Words that look alike count as different, such as {' and '.join(alike[0])}."
     # If all are, the folder is refused. One with a space in it must not hide the rest.
-    single = sum(" " not in explanation for explanation in training.explanations)
-    if 2 * single > len(training.phenomena):
+    single = sum(" " not in explanation for explanation in outline.explanations)
+    if 2 * single > len(outline.explanations):
         yield (
-            f"{single:,} of {len(training.phenomena):,} explanations are a single token. Put "
+            f"{single:,} of {len(outline.explanations):,} explanations are a single token. Put "
             "spaces between tokens, or write each explanation as a list of them."
         )
-    if any(symbol[0].isspace() for symbol in training.observations.elements.alphabet):
+    if any(symbol[0].isspace() for symbol in outline.sample.alphabet):
         yield (
             "White space counts as a token in elements, since a string has one to each character. "
             'Write longer tokens in a list, as in ["12", "7"].'
         )
 
 
-def _count_unseen(benchmark: Benchmark) -> list[str]:
-    symbols, words = (
-        set(benchmark.training.observations.elements.alphabet),
-        benchmark.training.words,
-    )
+def _count_unseen(outline: Outline, benchmark: Benchmark) -> list[str]:
+    symbols, words = set(outline.sample.alphabet), outline.words
     strange_elements = strange_rules = 0
     for game in benchmark.games:
         batches = game.board.elements, game.queries

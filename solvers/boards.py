@@ -9,6 +9,7 @@ from torch import Tensor
 
 from elframe import Elements, Observations
 
+from .blueprint import Blueprint
 from .criticism import alternate
 from .study import Study
 from .vocabulary import Things
@@ -24,7 +25,7 @@ class Boards(NamedTuple):
     """`[boards, elements]`: 1 for true, -1 for false, 0 past the end of a smaller board."""
 
 
-def stack_boards(study: Study, boards: Sequence[Observations]) -> Boards:
+def stack_boards(blueprint: Blueprint, boards: Sequence[Observations]) -> Boards:
     boards = [_thin(board) for board in boards]
     sizes = np.array([len(board) for board in boards])
     present = np.arange(sizes.max()) < sizes[:, None]
@@ -32,13 +33,14 @@ def stack_boards(study: Study, boards: Sequence[Observations]) -> Boards:
     tags[present] = np.where(np.concatenate([board.tags for board in boards]), 1, -1)
     elements = Elements.concatenate([board.elements for board in boards])
     rows = torch.from_numpy((present.cumsum() - 1).clip(min=0).reshape(present.shape))
-    return Boards(study.encode(elements).at(rows), torch.from_numpy(tags).to(study.device))
+    return Boards(blueprint.encode(elements).at(rows), torch.from_numpy(tags).to(blueprint.device))
 
 
 def _thin(board: Observations) -> Observations:
     """At most so many observations, of both tags. Criticism still sees them all."""
-    rows = np.sort(alternate(board.tags)[:_MOST_SHOWN])
-    return Observations(board.elements[rows], board.tags[rows])
+    if len(board) <= _MOST_SHOWN:
+        return board
+    return board[np.sort(alternate(board.tags)[:_MOST_SHOWN])]
 
 
 def draw_boards(study: Study, rules: Tensor) -> tuple[Boards, Tensor]:

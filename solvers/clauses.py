@@ -62,9 +62,8 @@ def fill(template: Template, clauses: Sequence[Sentence]) -> Sentence:
     return sum((next(parts) if word == SLOT else (word,) for word in template), ())
 
 
-def find_cutter(sentences: Sequence[Sentence], words: int) -> Cutter:
+def find_cutter(sentences: Sequence[Sentence], balances: Balances) -> Cutter:
     """The cutter with every connective that these sentences show, which may be none."""
-    balances = Balances(sentences, words)
     uses: dict[int, list[Sentence]] = defaultdict(list)
     for sentence in filter(balances.rare.isdisjoint, sentences):
         for word in set(sentence):

@@ -6,15 +6,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from .blueprint import Blueprint
 from .clauses import Sentence
 from .evaluator import Evaluator, Programs
 from .places import RELATIONS, at_places, relations
-from .syntax import Syntax
-from .vocabulary import END, Alphabet, Things, pad
+from .vocabulary import END, Things, pad
 
-WORD, ROLES, HEADS, FIXED = 32, 4, 2, 4
-PREDICATES = ROLES * HEADS + FIXED
-UNITS, TOTALS, STEPS = 16, 8, 24
 NOISE = 0.3
 _FEW_SYMBOLS = 32
 
@@ -30,36 +27,39 @@ class CountingEvaluator(Evaluator):
     surroundings. Sums over the places give a few totals, and steps in those give the tag.
     """
 
-    def __init__(self, syntax: Syntax, alphabet: Alphabet) -> None:
+    def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
+        syntax, alphabet, sizes = blueprint.syntax, blueprint.alphabet, blueprint.sizes
         self._syntax, self._alphabet = syntax, alphabet
-        phrases = len(syntax.phrasing)
-        self.words = nn.Parameter(torch.randn(len(syntax.vocabulary), WORD))
+        phrases, units, totals = len(syntax.phrasing), sizes.units, sizes.totals
+        predicates = sizes.roles * sizes.role_predicates + sizes.fixed_predicates
+        self.words = nn.Parameter(torch.randn(len(syntax.vocabulary), sizes.word))
         # The commonest phrases start with a role each, and the others with a blend.
-        roles = 0.3 * torch.randn(1, ROLES, phrases)
-        roles[..., :ROLES] = torch.eye(ROLES, min(ROLES, phrases))
+        roles = 0.3 * torch.randn(1, sizes.roles, phrases)
+        roles[..., : sizes.roles] = torch.eye(sizes.roles, min(sizes.roles, phrases))
         self.roles = nn.Parameter(roles)
         # One table for all roles: what a word picks out is learned once, wherever it stands.
-        self.tokens = nn.Parameter(0.1 * torch.randn(WORD, HEADS * len(alphabet)))
-        self.leanings = nn.Parameter(0.3 * torch.randn(PREDICATES, len(alphabet)))
-        self.mixing = _weights(UNITS, PREDICATES * RELATIONS)
-        self.summing = _weights(TOTALS, UNITS + PREDICATES)
-        self.slopes = _weights(STEPS, TOTALS)
-        self.offsets = nn.Parameter(torch.randn(STEPS, 1))
-        self.heights = _weights(1, STEPS)
+        picks = sizes.role_predicates * len(alphabet)
+        self.tokens = nn.Parameter(0.1 * torch.randn(sizes.word, picks))
+        self.leanings = nn.Parameter(0.3 * torch.randn(predicates, len(alphabet)))
+        self.mixing = _weights(units, predicates * RELATIONS)
+        self.summing = _weights(totals, units + predicates)
+        self.slopes = _weights(sizes.steps, totals)
+        self.offsets = nn.Parameter(torch.randn(sizes.steps, 1))
+        self.heights = _weights(1, sizes.steps)
         self._shapes = {
-            "inputs": (1, PREDICATES * RELATIONS),
-            "units": (UNITS, 1),
-            "bias": (UNITS, 1),
-            "places": (PREDICATES, alphabet.places),
-            "summing": (TOTALS, UNITS + PREDICATES),
-            "shift": (TOTALS, 1),
-            "heights": (1, STEPS),
+            "inputs": (1, predicates * RELATIONS),
+            "units": (units, 1),
+            "bias": (units, 1),
+            "places": (predicates, alphabet.places),
+            "summing": (totals, units + predicates),
+            "shift": (totals, 1),
+            "heights": (1, sizes.steps),
             "base": (1, 1),
             "sign": (1, 1),
         }
-        self._sizes = [rows * columns for rows, columns in self._shapes.values()]
-        self.settings = nn.Linear(ROLES * WORD, sum(self._sizes))
+        self._lengths = [rows * columns for rows, columns in self._shapes.values()]
+        self.settings = nn.Linear(sizes.roles * sizes.word, sum(self._lengths))
         self.settings.weight.data *= 0.1
         self.settings.bias.data.zero_()
 
@@ -69,24 +69,24 @@ class CountingEvaluator(Evaluator):
         return pad(phrases) * len(self.words) + pad(clauses)
 
     def read(self, spellings: Tensor) -> Programs:
-        count, words = len(spellings), len(self.words)
+        count, (words, width), units = len(spellings), self.words.shape, len(self.mixing)
         bags = self.words.new_zeros(count, self.roles.shape[2] * words)
         bags.scatter_add_(1, spellings, (spellings != END).float())
-        roles = self.roles @ (bags.view(count, -1, words) @ F.layer_norm(self.words, (WORD,)))
+        roles = self.roles @ (bags.view(count, -1, words) @ F.layer_norm(self.words, (width,)))
         if self.training:
             # Through noise, a word can carry its meaning but not the identity of its sentence.
             roles = roles + NOISE * self.noise * torch.randn_like(roles)
-        picked = (roles @ self.tokens).view(count, ROLES * HEADS, -1)
-        parts = self.settings(roles.flatten(1) / 4).split(self._sizes, dim=1)
+        picked = (roles @ self.tokens).view(count, -1, len(self._alphabet))
+        parts = self.settings(roles.flatten(1) / 4).split(self._lengths, dim=1)
         shaped = zip(self._shapes.items(), parts, strict=True)
         own = {name: part.view(count, *shape) for (name, shape), part in shaped}
         scale, summing = 3 * (1 + own["sign"]), self.summing + own["summing"]
-        counting = summing[..., :UNITS]
-        weights = summing[..., UNITS:, None] * own["places"][:, None]  # [C, totals, predicates, P]
+        counting = summing[..., :units]
+        weights = summing[..., units:, None] * own["places"][:, None]  # [C, totals, predicates, P]
         # Totals start near zero, where the steps are steep: half the places count at first.
         middle = (weights.sum(dim=(2, 3)) + self._alphabet.places * counting.sum(dim=2)) / 2
         return (
-            F.pad(picked, (0, 0, 0, FIXED)) + self.leanings,
+            F.pad(picked, (0, 0, 0, len(self.leanings) - picked.shape[1])) + self.leanings,
             self.mixing * (1 + own["inputs"]) * (1 + own["units"]),
             own["bias"],
             weights,
@@ -108,15 +108,15 @@ class CountingEvaluator(Evaluator):
             # With the table folded into the weights, clauses can share the work on the elements.
             symbols = torch.arange(1, table.shape[2] + 1, device=device)
             channels = (codes == symbols[:, None, None]).float()
-            mixing = torch.einsum("cupr,cps->cusr", mixing.view(count, UNITS, -1, RELATIONS), table)
+            mixing = torch.einsum("cupr,cps->cusr", mixing.unflatten(2, (-1, RELATIONS)), table)
             weights = torch.einsum("ctpx,cps->ctsx", weights, table)
         else:
-            index = codes.flatten(2).expand(count, PREDICATES, -1)
+            index = codes.flatten(2).expand(*table.shape[:2], -1)
             channels = F.pad(table, (1, 0)).gather(2, index).view(count, -1, places, elements)
         rows = channels.flatten(0, 1)
         around = torch.bmm(relations(places, ordered, device).expand(len(rows), -1, -1), rows)
         units = _apply(mixing, around.view(len(channels), -1, places * elements))
-        units = units.add_(bias).sigmoid_().view(count, UNITS, places, elements)
+        units = units.add_(bias).sigmoid_().view(count, -1, places, elements)
         if not codes.all():
             units = units * (codes > 0)
 

@@ -63,7 +63,7 @@ def _rounds(board: Observations, conjectures: int) -> list[Observations]:
         return [board]
     ends = takewhile(len(board).__gt__, (ROUND**power for power in count(1)))
     parts = np.split(alternate(board.tags), list(ends))
-    return [Observations(board.elements[rows], board.tags[rows]) for rows in parts]
+    return [board[rows] for rows in parts]
 
 
 def alternate(tags: Bools) -> Ints:

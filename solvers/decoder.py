@@ -6,10 +6,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .encoder import MEMORY, Reflection
+from .encoder import Reflection
+from .sizes import Sizes
 from .vocabulary import END, UNSEEN
-
-PREFIX, WIDTH = 40, 128
 
 
 class Decoder(nn.Module, ABC):
@@ -70,14 +69,14 @@ class Decoder(nn.Module, ABC):
 class SumDecoder(Decoder):
     """Sees the words so far as one sum of vectors, which is far cheaper than attending to them."""
 
-    def __init__(self, words: int, longest: int) -> None:
+    def __init__(self, words: int, longest: int, sizes: Sizes) -> None:
         super().__init__(longest)
-        self.board = nn.Linear(MEMORY, 2 * WIDTH)
-        self.said = nn.Parameter(0.3 * torch.randn(longest + 1, words, PREFIX))
-        self.words = nn.Parameter(0.5 * torch.randn(1, words, 2 * PREFIX))
-        self.prefix = nn.Linear(2 * PREFIX, 2 * WIDTH, bias=False)
-        self.reflection = Reflection(WIDTH)
-        self.choice = nn.Linear(WIDTH, words)
+        self.board = nn.Linear(sizes.memory, 2 * sizes.decoder)
+        self.said = nn.Parameter(0.3 * torch.randn(longest + 1, words, sizes.prefix))
+        self.words = nn.Parameter(0.5 * torch.randn(1, words, 2 * sizes.prefix))
+        self.prefix = nn.Linear(2 * sizes.prefix, 2 * sizes.decoder, bias=False)
+        self.reflection = Reflection(sizes.decoder)
+        self.choice = nn.Linear(sizes.decoder, words)
 
     def forward(self, memory: Tensor, owners: Tensor, words: Tensor, wanted: Tensor) -> Tensor:
         # A word counts by itself and by its position, and the latest counts once more.

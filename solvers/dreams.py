@@ -1,10 +1,11 @@
 """Dreams: made-up explanations, with the tags that the learned interpreter gives them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import count
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from elframe.hashing import stream
@@ -26,44 +27,15 @@ _EXAMPLES = 4
 
 
 class Dreams:
-    """One sentence for each meaning that was made up, tagged on a pool of training elements."""
+    """Sentences with their weights, and their `[sentences, pool]` tags as 0 and 1."""
 
-    def __init__(self, study: Study, inventor: Inventor, interpreter: LearnedInterpreter) -> None:
-        effort = min(1, study.setup.options.effort)
-        for halvings in count():
-            drawn = inventor.invent(
-                int(_DRAWS * effort) >> halvings, stream(study.setup.seed, "dreams")
-            )
-            cuts = {sentence: study.syntax.cutter.cut(sentence)[1] for sentence in drawn}
-            work = len({c for clauses in cuts.values() for c in clauses}) * study.alphabet.places
-            # The pool cannot shrink without end, so long elements get fewer dreams.
-            if work * _MIN_POOL <= _MAX_WORK or _DRAWS >> halvings < len(study.syntax.sentences):
-                break
-        size = effort * min(_WORK / work, _TAGS / len(drawn))
-        self.pool = _draw_pool(study, int(min(max(size, _MIN_POOL), _MAX_POOL)))
-
-        # With one wording to a meaning, the generator wastes no conjecture on saying it again.
-        # Clauses that training showed come first, as they are surely well formed and well read.
-        seen = set(study.syntax.clauses)
-        sentences = sorted(drawn, key=lambda s: (not seen.issuperset(cuts[s]), len(s), s))
-        meanings: dict[bytes, list[Sentence]] = defaultdict(list)
-        with study.setup.progress.task("Dreaming", len(sentences)) as advance:
-            chunks = interpreter.chances(sentences, self.pool)
-            rows = (row for chunk in chunks for row in np.packbits((chunk > 0.5).cpu().numpy(), 1))
-            for sentence, row in zip(sentences, rows, strict=True):
-                meanings[row.tobytes()].append(sentence)
-                advance(1)
-        self.sentences = [wordings[0] for wordings in meanings.values()]
-        packed = np.frombuffer(b"".join(meanings), dtype=np.uint8).reshape(len(meanings), -1)
-        tags = np.unpackbits(packed, axis=1, count=len(self.pool.codes))
-        self.tags = torch.from_numpy(tags).to(study.device)
-        """`[sentences, pool]`, as 0 and 1."""
-
-        # A meaning with countless wordings is no likelier for it than one with two.
-        counts = [[drawn[sentence] for sentence in wordings] for wordings in meanings.values()]
-        weights = [float(min(sum(times), 2 * max(times))) for times in counts]
-        self._weights = torch.tensor(weights, device=study.device)
-        shares = torch.tensor(tags.mean(axis=1), dtype=torch.float, device=study.device)
+    def __init__(
+        self, sentences: list[Sentence], weights: list[float], pool: Things, tags: NDArray[np.uint8]
+    ) -> None:
+        device = pool.codes.device
+        self.sentences, self.pool, self.tags = sentences, pool, torch.from_numpy(tags).to(device)
+        self._weights = torch.tensor(weights, device=device)
+        shares = torch.tensor(tags.mean(axis=1), dtype=torch.float, device=device)
         self._rarity = shares.minimum(1 - shares)
         rarer = (self.tags ^ (shares > 0.5)[:, None]).split(1024)
         self._examples = torch.cat([r.topk(min(_EXAMPLES, r.shape[1])).indices for r in rarer])
@@ -89,6 +61,44 @@ class Dreams:
         of_false, of_true = (1 - share) / (len(rows) - true).clamp(min=1), share / true.clamp(min=1)
         shown = torch.rand_like(tags) < torch.lerp(size * of_false, size * of_true, tags)
         return rows, shown * (2 * tags - 1)
+
+
+def dream(study: Study, inventor: Inventor, interpreter: LearnedInterpreter) -> Dreams:
+    """One sentence for each meaning that is made up, tagged on a pool of training elements."""
+    drawn, size = _invent(study, inventor)
+    pool = _draw_pool(study, size)
+    meanings: dict[bytes, list[Sentence]] = defaultdict(list)
+    with study.setup.progress.task("Dreaming", len(drawn)) as advance:
+        chunks = interpreter.chances(list(drawn), pool)
+        rows = (row for chunk in chunks for row in np.packbits((chunk > 0.5).cpu().numpy(), 1))
+        for sentence, row in zip(drawn, rows, strict=True):
+            meanings[row.tobytes()].append(sentence)
+            advance(1)
+    packed = np.frombuffer(b"".join(meanings), dtype=np.uint8).reshape(len(meanings), -1)
+    # A meaning with countless wordings is no likelier for it than one with two.
+    counts = [[drawn[sentence] for sentence in wordings] for wordings in meanings.values()]
+    weights = [float(min(sum(times), 2 * max(times))) for times in counts]
+    # With one wording to a meaning, the generator wastes no conjecture on saying it again.
+    sentences = [wordings[0] for wordings in meanings.values()]
+    return Dreams(sentences, weights, pool, np.unpackbits(packed, axis=1, count=len(pool.codes)))
+
+
+def _invent(study: Study, inventor: Inventor) -> tuple[Counter[Sentence], int]:
+    """Sentences with their counts, best wording first, and the size of pool that they afford."""
+    effort = min(1, study.setup.options.effort)
+    for halvings in count():
+        random = stream(study.setup.seed, "dreams")
+        drawn = inventor.invent(int(_DRAWS * effort) >> halvings, random)
+        cuts = {sentence: study.syntax.cutter.cut(sentence)[1] for sentence in drawn}
+        work = len({c for clauses in cuts.values() for c in clauses}) * study.alphabet.places
+        # The pool cannot shrink without end, so long elements get fewer dreams.
+        if work * _MIN_POOL <= _MAX_WORK or _DRAWS >> halvings < len(study.syntax.sentences):
+            break
+    size = effort * min(_WORK / work, _TAGS / len(drawn))
+    # Clauses that training showed are surely well formed and well read.
+    seen = set(study.syntax.clauses)
+    order = sorted(drawn, key=lambda s: (not seen.issuperset(cuts[s]), len(s), s))
+    return Counter({s: drawn[s] for s in order}), int(min(max(size, _MIN_POOL), _MAX_POOL))
 
 
 def _draw_pool(study: Study, size: int) -> Things:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -12,11 +13,13 @@ from elframe import Answer, Game, Setup, Solver, TrainingSet
 from elframe.arrays import Bools
 
 from . import paper
+from .blueprint import Blueprint
 from .boards import draw_boards, stack_boards
+from .learned import Learned, new_tagger
 from .lessons import Lesson, Part, Schedule
 from .shorthand import Shorthand
 from .study import Study
-from .tagger import Tagger, WeighingTagger
+from .tagger import Tagger
 from .training import forecast, train
 from .vocabulary import Things
 
@@ -61,9 +64,8 @@ class Predicting(Lesson):
 
 def empiricist_part(study: Study, conscious: bool) -> Part[Tagger]:
     name = f"{'conscious' if conscious else 'radical'} empiricist"
-    network = paper.TransformerTagger if study.paper else WeighingTagger
     recipe = Recipe(paper.SCHEDULE, paper.BATCH, 1, paper.RULE_WEIGHT) if study.paper else FAST
-    return Part(name, partial(network, study, conscious), partial(Predicting, study, recipe))
+    return Part(name, partial(new_tagger, study, conscious), partial(Predicting, study, recipe))
 
 
 class RadicalEmpiricist(Solver):
@@ -75,11 +77,20 @@ class RadicalEmpiricist(Solver):
         self._setup = setup
 
     def fit(self, training: TrainingSet) -> None:
-        self._study = Study(training, self._setup)
-        part = empiricist_part(self._study, self.conscious)
-        if self._study.paper:
-            forecast(self._study, part)
-        self._tagger = train(self._study, part)
+        study = Study(training, self._setup)
+        part = empiricist_part(study, self.conscious)
+        if study.paper:
+            forecast(study, part)
+        self._blueprint: Blueprint = study
+        self._tagger = train(study, part)
+
+    def save(self, folder: Path) -> None:
+        Learned(self._blueprint, tagger=self._tagger).save(folder)
+
+    def load(self, folder: Path) -> None:
+        learned = Learned.load(folder, self._setup.device)
+        assert learned.tagger is not None
+        self._blueprint, self._tagger = learned.blueprint, learned.tagger
 
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
         for start in range(0, len(games), _GAMES):
@@ -89,7 +100,8 @@ class RadicalEmpiricist(Solver):
                 yield Answer(self._tag(game), rule, cost=cost)
 
     def _tag(self, game: Game) -> Bools:
-        board, queries = stack_boards(self._study, [game.board]), self._study.encode(game.queries)
+        board = stack_boards(self._blueprint, [game.board])
+        queries = self._blueprint.encode(game.queries)
         parts = [Things(codes[None], queries.symbols) for codes in queries.codes.split(_QUERIES)]
         logits = torch.cat([self._tagger(board, part)[0][0] for part in parts])
         return (logits > 0).cpu().numpy()
@@ -97,9 +109,9 @@ class RadicalEmpiricist(Solver):
     def _guess_rules(self, games: Sequence[Game]) -> Sequence[str | None]:
         if self._tagger.decoder is None:
             return [None] * len(games)
-        memory = self._tagger.encoder(stack_boards(self._study, [game.board for game in games]))
+        memory = self._tagger.encoder(stack_boards(self._blueprint, [game.board for game in games]))
         beams = self._tagger.decoder.search(memory, 1)
-        return [self._study.syntax.vocabulary.decode(words) for [words] in beams]
+        return [self._blueprint.syntax.vocabulary.decode(words) for [words] in beams]
 
 
 class ConsciousEmpiricist(RadicalEmpiricist):

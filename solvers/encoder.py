@@ -4,18 +4,16 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from .blueprint import Blueprint
 from .boards import BOARD, Boards
-from .features import FEATURES, Features
-from .vocabulary import Alphabet
-
-MEMORY = 192
+from .features import Features
 
 
 def tally(features: Tensor, tags: Tensor) -> Tensor:
-    """`[boards, 2, FEATURES]`: the log odds of each feature among the true, and among the false.
+    """`[boards, 2, features]`: the log odds of each feature among the true, and among the false.
 
     Odds make "all of them" and "none of them" stand out, and those are what refutes a rule.
-    `features` is `[boards, elements, FEATURES]`, or lacks the first axis if boards share elements.
+    `features` is `[boards, elements, features]`, or lacks the first axis if boards share elements.
     """
     sides = _sides(tags)
     having = sides @ features
@@ -40,15 +38,16 @@ class Reflection(nn.Module):
 
 
 class BoardEncoder(nn.Module):
-    def __init__(self, alphabet: Alphabet) -> None:
+    def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
-        self.features = Features(alphabet)
-        self.odds = nn.Linear(2 * FEATURES, MEMORY)
-        self.sizes = nn.Linear(2, MEMORY, bias=False)
-        self.reflection = Reflection(MEMORY)
+        memory = blueprint.sizes.memory
+        self.features = Features(blueprint)
+        self.odds = nn.Linear(2 * blueprint.sizes.features, memory)
+        self.sizes = nn.Linear(2, memory, bias=False)
+        self.reflection = Reflection(memory)
 
     def forward(self, boards: Boards) -> Tensor:
-        """`[boards, MEMORY]`."""
+        """`[boards, memory]`."""
         return self.summarise(self.features(boards.things), boards.tags)
 
     def summarise(self, features: Tensor, tags: Tensor) -> Tensor:
@@ -56,4 +55,4 @@ class BoardEncoder(nn.Module):
         tags = tags * (1.5 * BOARD / tags.abs().sum(dim=1, keepdim=True)).clamp(max=1)
         sizes = _sides(tags).sum(dim=2).log1p() - 2
         summary = self.odds(tally(features, tags).flatten(1)) + self.sizes(sizes)
-        return F.layer_norm(self.reflection(summary), (MEMORY,))
+        return F.layer_norm(self.reflection(summary), summary.shape[1:])

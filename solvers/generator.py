@@ -8,13 +8,13 @@ from torch import nn
 
 from elframe import Conjecture, ConjectureGenerator, Observations
 
+from .blueprint import Blueprint
 from .boards import stack_boards
 from .clauses import Sentence
 from .criticism import LEADERS
 from .decoder import Decoder
 from .invention import Inventor
 from .shorthand import Shorthand
-from .study import Study
 
 _BEAMS = 512  # Sentences in one search, over all its boards.
 _MAX_BEAM = 5000
@@ -26,7 +26,7 @@ _HIT = 1.5  # What one more hit of its parent is worth to an edit, in nats.
 class LearnedGenerator(ConjectureGenerator):
     """Proposes by beam search. With an inventor, it drops what looks ill formed, and revises."""
 
-    study: Study
+    blueprint: Blueprint
     encoder: nn.Module
     decoder: Decoder
     shorthand: Shorthand
@@ -34,21 +34,21 @@ class LearnedGenerator(ConjectureGenerator):
 
     def propose(self, boards: Sequence[Observations], count: int) -> list[Sequence[str]]:
         count = min(count, _MAX_BEAM)
-        groups = self.encoder(stack_boards(self.study, boards)).split(max(1, _BEAMS // count))
+        groups = self.encoder(stack_boards(self.blueprint, boards)).split(max(1, _BEAMS // count))
         return [self._spell(beam) for group in groups for beam in self.decoder.search(group, count)]
 
     def revise(self, board: Observations, refuted: Sequence[Conjecture]) -> Sequence[str]:
         """One-word edits of the best conjectures, by their likelihood and their parents' hits."""
         if self.inventor is None:
             return ()
-        vocabulary, device = self.study.syntax.vocabulary, self.study.device
+        vocabulary, device = self.blueprint.syntax.vocabulary, self.blueprint.device
         hits: dict[Sentence, int] = {}
         for parent in refuted[:LEADERS]:
             for edit in self.inventor.edits(vocabulary.encode(parent.explanation)):
                 hits.setdefault(edit, parent.hits)
         if not (edits := list(hits)[:_MAX_EDITS]):
             return ()
-        memory = self.encoder(stack_boards(self.study, [board]))
+        memory = self.encoder(stack_boards(self.blueprint, [board]))
         owners = torch.zeros(len(edits), dtype=torch.long, device=device)
         scores = self.decoder.log_chances(memory, owners, self.shorthand.encode(edits).to(device))
         scores = scores.cpu() + _HIT * torch.tensor([hits[edit] for edit in edits])
@@ -59,4 +59,6 @@ class LearnedGenerator(ConjectureGenerator):
         sentences = dict.fromkeys(map(self.shorthand.expand, beam))
         admitted = list(filter(self.inventor.admits, sentences)) if self.inventor else []
         # A doubtful conjecture is better than none.
-        return [self.study.syntax.vocabulary.decode(sentence) for sentence in admitted or sentences]
+        return [
+            self.blueprint.syntax.vocabulary.decode(sentence) for sentence in admitted or sentences
+        ]

@@ -88,7 +88,7 @@ class Investigator:
     def _propose(self, inquiries: list[Inquiry], count: int) -> None:
         proposals = self.generator.propose([inquiry.board for inquiry in inquiries], count)
         for inquiry in inquiries:
-            inquiry.cost["generator"] += count
+            inquiry.cost.update(self.generator.cost(count))
         fresh = [
             (inquiry.untried(proposed, self.budget - len(inquiry.tried)), inquiry)
             for proposed, inquiry in zip(proposals, inquiries, strict=True)

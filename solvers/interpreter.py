@@ -10,13 +10,10 @@ from torch import Tensor
 from elframe import Elements, Interpreter
 from elframe.arrays import Floats
 
+from .blueprint import Blueprint
 from .clauses import Sentence
 from .evaluator import Programs
-from .paper import reader_part
 from .reader import Parsed, Reader
-from .reading import learn_reader
-from .study import Study
-from .training import train
 from .vocabulary import Things
 
 _WORK = 2**14  # Places evaluated at a time: few enough to stay in the processor's cache.
@@ -27,19 +24,19 @@ _TAGS = 2**17
 class LearnedInterpreter(Interpreter):
     """Reads any words, well formed or not, unless they join clauses in a way never seen."""
 
-    def __init__(self, study: Study, reader: Reader) -> None:
-        self._study, self._reader = study, reader
+    def __init__(self, blueprint: Blueprint, reader: Reader) -> None:
+        self._blueprint, self._reader = blueprint, reader
         # An exhaustive search brings the same long list again and again, with short ones between.
         self._prepared = lru_cache(maxsize=1)(self._prepare)
 
     def knows(self, word: str) -> bool:
-        return word in self._study.syntax.vocabulary
+        return word in self._blueprint.syntax.vocabulary
 
     def probabilities(self, explanations: Sequence[str], elements: Elements) -> Floats:
         if not explanations or not len(elements):
             return np.zeros((len(explanations), len(elements)), dtype=np.float32)
         prepare = self._prepared if len(explanations) > 4096 else self._prepare
-        chances = self._run(*prepare(tuple(explanations)), self._study.encode(elements))
+        chances = self._run(*prepare(tuple(explanations)), self._blueprint.encode(elements))
         return torch.cat(list(chances)).cpu().numpy()
 
     def chances(self, sentences: Sequence[Sentence], things: Things) -> Iterator[Tensor]:
@@ -48,7 +45,9 @@ class LearnedInterpreter(Interpreter):
         return self._run(parsed, self._read(parsed), things)
 
     def _prepare(self, explanations: Sequence[str]) -> tuple[Parsed, list[Programs]]:
-        parsed = self._reader.parse(list(map(self._study.syntax.vocabulary.encode, explanations)))
+        parsed = self._reader.parse(
+            list(map(self._blueprint.syntax.vocabulary.encode, explanations))
+        )
         return parsed, list(self._read(parsed))
 
     def _read(self, parsed: Parsed) -> Iterator[Programs]:
@@ -79,8 +78,3 @@ class LearnedInterpreter(Interpreter):
                     group, some
                 )
         return logits
-
-
-def learn_interpreter(study: Study) -> LearnedInterpreter:
-    reader = train(study, reader_part(study)) if study.paper else learn_reader(study)
-    return LearnedInterpreter(study, reader)

@@ -4,11 +4,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from .blueprint import Blueprint
 from .evaluator import Evaluator, Programs
-from .syntax import Syntax
-from .vocabulary import END, Alphabet, Things
-
-WORD, CONTEXT, PAIR, REACH = 32, 48, 48, 4
+from .vocabulary import END, Things
 
 
 class MatchingEvaluator(Evaluator):
@@ -17,19 +15,20 @@ class MatchingEvaluator(Evaluator):
     The network learns which symbols each word accepts, and which word may follow which.
     """
 
-    def __init__(self, syntax: Syntax, alphabet: Alphabet) -> None:
+    def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
-        words = len(syntax.vocabulary)
-        self.words = nn.Embedding(words, WORD)
-        self.forwards = nn.LSTM(WORD, CONTEXT, batch_first=True)
-        self.backwards = nn.LSTM(WORD, CONTEXT, batch_first=True)
-        self.ends = nn.Linear(2 * CONTEXT, 2 * PAIR)
-        self.distances = nn.Parameter(0.3 * torch.randn(2 * REACH + 1, PAIR))
-        self.between = nn.Parameter(0.1 * torch.randn(words, PAIR))
+        words, sizes = len(blueprint.syntax.vocabulary), blueprint.sizes
+        pair, self._reach = sizes.pair, sizes.reach
+        self.words = nn.Embedding(words, sizes.word)
+        self.forwards = nn.LSTM(sizes.word, sizes.context, batch_first=True)
+        self.backwards = nn.LSTM(sizes.word, sizes.context, batch_first=True)
+        self.ends = nn.Linear(2 * sizes.context, 2 * pair)
+        self.distances = nn.Parameter(0.3 * torch.randn(2 * sizes.reach + 1, pair))
+        self.between = nn.Parameter(0.1 * torch.randn(words, pair))
         self.follows = nn.Sequential(
-            nn.GELU(), nn.Linear(PAIR, PAIR), nn.GELU(), nn.Linear(PAIR, 1)
+            nn.GELU(), nn.Linear(pair, pair), nn.GELU(), nn.Linear(pair, 1)
         )
-        self.accepts = nn.Parameter(torch.zeros(words, len(alphabet)))
+        self.accepts = nn.Parameter(torch.zeros(words, len(blueprint.alphabet)))
         self.calibration = nn.Parameter(torch.ones(2))
 
     def read(self, spellings: Tensor) -> Programs:
@@ -43,9 +42,8 @@ class MatchingEvaluator(Evaluator):
 
         sources, targets = self.ends(torch.cat([before, after], dim=2)).chunk(2, dim=2)
         passed = F.embedding(states, self.between).cumsum(dim=1)
-        distances = F.embedding(
-            (index[:, None] - index).clamp(-REACH, REACH) + REACH, self.distances
-        )
+        gaps = (index[:, None] - index).clamp(-self._reach, self._reach)
+        distances = F.embedding(gaps + self._reach, self.distances)
         pairs = (targets + passed)[:, :, None] + (sources - passed)[:, None] + distances
         moves = (3 * self.follows(pairs)[..., 0]).sigmoid()  # [C, to, from]
         finish = moves.take_along_dim(last[..., None], dim=1)

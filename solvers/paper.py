@@ -6,31 +6,31 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from .blueprint import Blueprint
 from .boards import Boards
 from .decoder import Decoder
 from .evaluator import Evaluator, Programs
 from .lessons import Lesson, Part, Schedule
 from .places import at_places
 from .reader import Reader
+from .sizes import Sizes
 from .study import Study
 from .tagger import Tagger
-from .vocabulary import END, Alphabet, Things
+from .vocabulary import END, Things
 
-LAYERS, HEADS, DROPOUT = 4, 8, 0.1
-WIDTH, INTERPRETER_WIDTH = 256, 128
-BATCH, RULE_WEIGHT = 512, 100
+BATCH, DROPOUT, RULE_WEIGHT = 512, 0.1, 100
 # Each row of the paper's table 2 comes to this many steps: 20 epochs of 1438 × 1000 samples.
 SCHEDULE = Schedule(steps=20 * 1438 * 1000 // BATCH, rate=3e-4, rounds=20, gain=0, plain=True)
 
 
-def _encoder(width: int) -> nn.Module:
-    layer = nn.TransformerEncoderLayer(width, HEADS, width, DROPOUT, batch_first=True)
-    return nn.TransformerEncoder(layer, LAYERS, enable_nested_tensor=False)
+def _encoder(width: int, sizes: Sizes) -> nn.Module:
+    layer = nn.TransformerEncoderLayer(width, sizes.heads, width, DROPOUT, batch_first=True)
+    return nn.TransformerEncoder(layer, sizes.layers, enable_nested_tensor=False)
 
 
-def _decoder(width: int) -> nn.Module:
-    layer = nn.TransformerDecoderLayer(width, HEADS, width, DROPOUT, batch_first=True)
-    return nn.TransformerDecoder(layer, LAYERS)
+def _decoder(width: int, sizes: Sizes) -> nn.Module:
+    layer = nn.TransformerDecoderLayer(width, sizes.heads, width, DROPOUT, batch_first=True)
+    return nn.TransformerDecoder(layer, sizes.layers)
 
 
 def _with_sinusoids(sequence: Tensor) -> Tensor:
@@ -54,11 +54,11 @@ def _recall(decoder: nn.Module, sequence: Tensor, memory: Tensor, **masks: Tenso
 class LabelDecoder(nn.Module):
     """Reads an element behind a classification token, attending to a rule or to a board."""
 
-    def __init__(self, alphabet: Alphabet, width: int) -> None:
+    def __init__(self, blueprint: Blueprint, width: int) -> None:
         super().__init__()
-        self.symbols = nn.Parameter(torch.randn(len(alphabet), width) / 2)
+        self.symbols = nn.Parameter(torch.randn(len(blueprint.alphabet), width) / 2)
         self.first = nn.Parameter(torch.randn(width))
-        self.layers, self.label = _decoder(width), nn.Linear(width, 1)
+        self.layers, self.label = _decoder(width, blueprint.sizes), nn.Linear(width, 1)
 
     def forward(self, memory: Tensor, things: Things) -> Tensor:
         count, elements = len(memory), things.codes.shape[1]
@@ -71,11 +71,12 @@ class LabelDecoder(nn.Module):
 
 
 class TransformerEvaluator(Evaluator):
-    def __init__(self, study: Study) -> None:
+    def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
-        self.words = nn.Embedding(len(study.syntax.vocabulary), INTERPRETER_WIDTH)
-        self.rules = _encoder(INTERPRETER_WIDTH)
-        self.labels = LabelDecoder(study.alphabet, INTERPRETER_WIDTH)
+        width = blueprint.sizes.interpreter
+        self.words = nn.Embedding(len(blueprint.syntax.vocabulary), width)
+        self.rules = _encoder(width, blueprint.sizes)
+        self.labels = LabelDecoder(blueprint, width)
 
     def read(self, spellings: Tensor) -> Programs:
         return [_remember(self.rules, _with_sinusoids(self.words(spellings)), spellings == END)]
@@ -87,11 +88,12 @@ class TransformerEvaluator(Evaluator):
 class TransformerBoardEncoder(nn.Module):
     """One embedding for each observation, and no positions, since a board has no order."""
 
-    def __init__(self, alphabet: Alphabet) -> None:
+    def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
-        self.places = nn.Parameter(torch.randn(alphabet.places, len(alphabet), WIDTH) / 4)
-        self.tags = nn.Embedding(2, WIDTH)
-        self.layers = _encoder(WIDTH)
+        alphabet, width = blueprint.alphabet, blueprint.sizes.transformer
+        self.places = nn.Parameter(torch.randn(alphabet.places, len(alphabet), width) / 4)
+        self.tags = nn.Embedding(2, width)
+        self.layers = _encoder(width, blueprint.sizes)
 
     def forward(self, boards: Boards) -> Tensor:
         (codes, symbols), tags = boards
@@ -101,10 +103,11 @@ class TransformerBoardEncoder(nn.Module):
 
 
 class RuleDecoder(Decoder):
-    def __init__(self, words: int, longest: int) -> None:
-        super().__init__(longest)
-        self.words = nn.Embedding(words, WIDTH)
-        self.layers, self.choice = _decoder(WIDTH), nn.Linear(WIDTH, words)
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint.syntax.longest)
+        words, width = len(blueprint.syntax.vocabulary), blueprint.sizes.transformer
+        self.words = nn.Embedding(words, width)
+        self.layers, self.choice = _decoder(width, blueprint.sizes), nn.Linear(width, words)
 
     def forward(self, memory: Tensor, owners: Tensor, words: Tensor, wanted: Tensor) -> Tensor:
         later = wanted.new_ones(words.shape[1], words.shape[1]).triu(1)
@@ -115,12 +118,11 @@ class RuleDecoder(Decoder):
 
 
 class TransformerTagger(Tagger):
-    def __init__(self, study: Study, conscious: bool) -> None:
+    def __init__(self, blueprint: Blueprint, conscious: bool) -> None:
         super().__init__()
-        self.encoder = TransformerBoardEncoder(study.alphabet)
-        self.labels = LabelDecoder(study.alphabet, WIDTH)
-        words, longest = len(study.syntax.vocabulary), study.syntax.longest
-        self.decoder = RuleDecoder(words, longest) if conscious else None
+        self.encoder = TransformerBoardEncoder(blueprint)
+        self.labels = LabelDecoder(blueprint, blueprint.sizes.transformer)
+        self.decoder = RuleDecoder(blueprint) if conscious else None
 
     def forward(self, boards: Boards, queries: Things) -> tuple[Tensor, Tensor]:
         memory = self.encoder(boards)

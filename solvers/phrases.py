@@ -1,7 +1,7 @@
 """Dividing a clause into phrases, within which the order of words carries no meaning."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 
 from .clauses import Sentence
@@ -16,30 +16,33 @@ class Phrasing:
     they have word classes in place of words.
     """
 
-    def __init__(self, patterns: Sequence[Sentence]) -> None:
+    def __init__(self, pivots: Iterable[int], phrases: Iterable[Sequence[int]]) -> None:
+        self.pivots = frozenset(pivots)
+        self.ids = {tuple(path): index for index, path in enumerate(phrases)}
+
+    @classmethod
+    def induce(cls, patterns: Sequence[Sentence]) -> "Phrasing":
         patterns = list(dict.fromkeys(patterns))
         counts = Counter(name for pattern in patterns for name in pattern)
         common = dict(counts.most_common(MAX_PHRASES))
         uses = {name: count for name, count in counts.items() if name in common}
-        self._pivots: set[int] = set()
-        while len(self._pivots) < len(uses) and (repeats := _repeats(patterns, self._pivots)):
+        pivots: set[int] = set()
+        while len(pivots) < len(uses) and (repeats := _repeats(patterns, pivots)):
             gains = {
-                name: (repeats - _repeats(patterns, self._pivots | {name})) / count
+                name: (repeats - _repeats(patterns, pivots | {name})) / count
                 for name, count in uses.items()
-                if name not in self._pivots
+                if name not in pivots
             }
-            self._pivots.add(max(gains, key=gains.__getitem__))
-        phrases = Counter(path for pattern in patterns for path in _paths(pattern, self._pivots))
-        self._ids = {
-            path: index for index, (path, _) in enumerate(phrases.most_common(MAX_PHRASES))
-        }
+            pivots.add(max(gains, key=gains.__getitem__))
+        phrases = Counter(path for pattern in patterns for path in _paths(pattern, pivots))
+        return cls(pivots, (path for path, _ in phrases.most_common(MAX_PHRASES)))
 
     def __len__(self) -> int:
-        return len(self._ids)
+        return len(self.ids)
 
     def phrases(self, pattern: Sentence) -> list[int]:
         """Each word's phrase. Rare and unseen phrases share the last id."""
-        return [self._ids.get(path, len(self) - 1) for path in _paths(pattern, self._pivots)]
+        return [self.ids.get(path, len(self) - 1) for path in _paths(pattern, self.pivots)]
 
 
 def _paths(pattern: Sentence, pivots: Collection[int]) -> list[Sentence]:

@@ -32,7 +32,7 @@ def elframe_solvers() -> list[SolverSpec]:
         SolverSpec(
             "exhaustive",
             "Criticises every rule of the language",
-            "elframe_solvers.rationalists:Exhaustive",
+            "elframe_solvers.exhaustive:Exhaustive",
             options=Options,
             takes_interpreter=True,
             needs_rules=True,

@@ -1,6 +1,5 @@
 """The solvers that tag by an explanation which has survived criticism."""
 
-from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -8,14 +7,13 @@ import numpy as np
 from elframe import (
     Answer,
     Conjecture,
-    ConjectureGenerator,
     Elements,
+    ElframeError,
     Game,
     Interpreter,
     Observations,
     Setup,
     Solver,
-    TrainingSet,
 )
 
 from .inquiry import Inquiry, Investigator
@@ -34,13 +32,6 @@ class Rationalist(Solver):
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-
-    @abstractmethod
-    def _equip(self, training: TrainingSet) -> Investigator: ...
-
-    def fit(self, training: TrainingSet) -> None:
-        self._investigator = self._equip(training)
-        self.interpreter = self._investigator.interpreter
 
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
         for start in range(0, len(games), _BATCH):
@@ -70,11 +61,20 @@ class Rationalist(Solver):
             # The near misses stand in for rivals that were never thought of.
             yield inquiry.ranking[: len(inquiry.survivors) + 2 * _RIVALS]
 
-    def _cost(self, inquiry: Inquiry) -> dict[str, int]:
-        return dict(inquiry.cost)
+    def _critic(self, learned: Interpreter | None) -> Interpreter:
+        """The run's ready-made interpreter, or else the learned one."""
+        if interpreter := self.setup.interpreter or learned:
+            return interpreter
+        raise ElframeError(
+            "This model was saved from a run that learned no interpreter. Name one with "
+            "--interpreter."
+        )
+
+    def _equip(self, investigator: Investigator) -> None:
+        self._investigator, self.interpreter = investigator, investigator.interpreter
 
     def _answer(self, inquiry: Inquiry, queries: Elements, rivals: int) -> Answer:
-        ranking, cost = inquiry.ranking, self._cost(inquiry)
+        ranking, cost = inquiry.ranking, dict(inquiry.cost)
         if ranking and (inquiry.solved or not self.setup.strict):
             best = ranking[0].explanation
             [chances] = self._investigator.interpreter.probabilities([best], queries)
@@ -83,34 +83,3 @@ class Rationalist(Solver):
                 rank, others = inquiry.tried.index(best) + 1, tuple(ranking[1 : rivals + 1])
                 return Answer(chances > 0.5, best, ranking[0].hits, others, rank, cost)
         return Answer(rivals=tuple(ranking[:rivals]), cost=cost)
-
-
-class Enumeration(ConjectureGenerator):
-    """The whole language, shortest first, less the rules with a word that cannot be read."""
-
-    def __init__(self, rules: Sequence[str], interpreter: Interpreter) -> None:
-        words = {word for rule in rules for word in rule.split()}
-        unknown = {word for word in words if not interpreter.knows(word)}
-        self.rules = [rule for rule in rules if unknown.isdisjoint(rule.split())]
-        self.rules.sort(key=lambda rule: rule.count(" "))
-
-    def propose(self, boards: Sequence[Observations], count: int) -> list[Sequence[str]]:
-        return [self.rules[:count]] * len(boards)
-
-
-class Exhaustive(Rationalist):
-    """Tries every rule of the language."""
-
-    def _equip(self, training: TrainingSet) -> Investigator:
-        interpreter = self.setup.interpreter
-        if interpreter is None:
-            from .interpreter import learn_interpreter  # Spares an exact search torch's import.
-            from .study import Study
-
-            interpreter = learn_interpreter(Study(training, self.setup))
-        generator = Enumeration(self.setup.rules or (), interpreter)
-        return Investigator(generator, interpreter, [len(generator.rules)], len(generator.rules))
-
-    def _cost(self, inquiry: Inquiry) -> dict[str, int]:
-        cost = {name: count for name, count in inquiry.cost.items() if name != "generator"}
-        return cost | {"skipped": len(self.setup.rules or ()) - len(inquiry.tried)}

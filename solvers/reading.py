@@ -1,5 +1,6 @@
 """Teaching the interpreter, and choosing the kind of evaluator that suits the language."""
 
+from collections.abc import Callable
 from functools import partial
 
 import torch
@@ -8,14 +9,20 @@ from torch import Tensor
 
 from elframe.files import atomic_write
 
+from .blueprint import Blueprint
 from .counter import CountingEvaluator
+from .evaluator import Evaluator
 from .lessons import Lesson, Part, Schedule
 from .matcher import MatchingEvaluator
+from .paper import reader_part
 from .reader import Reader
 from .study import Study
 from .training import Diverged, seeded, train
 
-EVALUATORS = {"counter": CountingEvaluator, "matcher": MatchingEvaluator}
+EVALUATORS: dict[str, Callable[[Blueprint], Evaluator]] = {
+    "counter": CountingEvaluator,
+    "matcher": MatchingEvaluator,
+}
 TRIALS = {
     "trial": Schedule(steps=100, rate=0.01, decay=0.05, rounds=1),
     "longer trial": Schedule(steps=300, rate=0.007, decay=0.05, rounds=1),
@@ -61,6 +68,8 @@ class Reading(Lesson):
 
 
 def learn_reader(study: Study) -> Reader:
+    if study.paper:
+        return train(study, reader_part(study))
     # The matcher reads from left to right, and weighs every pair of a clause's words.
     matchable = study.training.ordered and max(map(len, study.syntax.clauses)) <= _MAX_PATTERN
     kind = _choose_evaluator(study) if matchable else "counter"
@@ -98,6 +107,6 @@ def _try(study: Study, name: str, kind: str, schedule: Schedule) -> float:
 
 def _part(study: Study, name: str, kind: str, schedule: Schedule) -> Part[Reader]:
     def build() -> Reader:
-        return Reader(study.syntax, EVALUATORS[kind](study.syntax, study.alphabet))
+        return Reader(study.syntax, EVALUATORS[kind](study))
 
     return Part(name, build, partial(Reading, study, schedule))

@@ -1,7 +1,6 @@
 """A decoder's tokens: every word, and the clauses that are joined again and again."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Sequence
 
 from torch import Tensor
 
@@ -9,18 +8,16 @@ from .clauses import Sentence, fill
 from .syntax import Syntax
 from .vocabulary import pad
 
-_MAX_ABBREVIATIONS = 256
-
 
 class Shorthand:
     """Saying a whole clause at once makes sentences short, and the choice easy to learn."""
 
-    def __init__(self, syntax: Syntax, clauses: Iterable[Sentence] = ()) -> None:
+    def __init__(self, syntax: Syntax, clauses: Iterable[Sequence[int]] = ()) -> None:
         self._cutter = syntax.cutter
         words = [(word,) for word in range(1, len(syntax.vocabulary))]
-        common = islice(clauses, _MAX_ABBREVIATIONS)
+        self.abbreviations = list(map(tuple, clauses))
         # Words keep their ids, and `END` stands for nothing.
-        self._meanings: list[Sentence] = list(dict.fromkeys([(), *words, *common]))
+        self._meanings: list[Sentence] = list(dict.fromkeys([(), *words, *self.abbreviations]))
         self._tokens = {meaning: (token,) for token, meaning in enumerate(self._meanings)}
 
     def __len__(self) -> int:

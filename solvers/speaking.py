@@ -1,17 +1,18 @@
 """Teaching the conjecture generator, from dreams or from the training rules alone."""
 
 from functools import partial
+from itertools import islice
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from .blueprint import Blueprint
 from .boards import draw_boards
 from .decoder import SumDecoder
-from .dreams import Dreams
+from .dreams import Dreams, dream
 from .encoder import BoardEncoder
-from .features import FEATURES, Features
-from .generator import LearnedGenerator
+from .features import Features
 from .interpreter import LearnedInterpreter
 from .invention import Inventor
 from .lessons import Lesson, Part, Schedule
@@ -21,13 +22,14 @@ from .training import train
 
 _TARGETS, _ELEMENTS, _DREAMS, _RULES = 1024, 256, 384, 32
 _SPARSITY = 0.002
+_ABBREVIATIONS = 256
 
 
 class Speaker(nn.Module):
-    def __init__(self, study: Study, shorthand: Shorthand) -> None:
+    def __init__(self, blueprint: Blueprint, shorthand: Shorthand) -> None:
         super().__init__()
-        self.encoder = BoardEncoder(study.alphabet)
-        self.decoder = SumDecoder(len(shorthand), study.syntax.longest)
+        self.encoder, self.shorthand = BoardEncoder(blueprint), shorthand
+        self.decoder = SumDecoder(len(shorthand), blueprint.syntax.longest, blueprint.sizes)
 
 
 class Noticing(Lesson):
@@ -40,7 +42,8 @@ class Noticing(Lesson):
 
     def __init__(self, dreams: Dreams, features: Features) -> None:
         super().__init__()
-        self.features, self.readout = features, nn.Linear(FEATURES, _TARGETS)
+        self.features = features
+        self.readout = nn.Linear(features.properties.out_features, _TARGETS)
         self._pool, self._tags = dreams.pool, dreams.tags[dreams.choose(_TARGETS)].T.contiguous()
 
     def loss(self, heat: float) -> Tensor:
@@ -59,11 +62,11 @@ class Dreaming(Lesson):
 
     schedule = Schedule(steps=1080, rate=0.004, decay=0.02, gain=0.02)
 
-    def __init__(self, dreams: Dreams, shorthand: Shorthand, speaker: Speaker) -> None:
+    def __init__(self, dreams: Dreams, speaker: Speaker) -> None:
         super().__init__()
         self.speaker, self._dreams = speaker, dreams
         self._features = speaker.encoder.features(dreams.pool)
-        self._sentences = shorthand.encode(dreams.sentences).to(self._features.device)
+        self._sentences = speaker.shorthand.encode(dreams.sentences).to(self._features.device)
 
     def loss(self, heat: float) -> Tensor:
         dreams = self._dreams.choose(_DREAMS)
@@ -77,10 +80,10 @@ class Reciting(Lesson):
 
     schedule = Schedule(steps=1200, rate=0.003, decay=0.2)
 
-    def __init__(self, study: Study, shorthand: Shorthand, speaker: Speaker) -> None:
+    def __init__(self, study: Study, speaker: Speaker) -> None:
         super().__init__()
         self.speaker, self._study = speaker, study
-        self._sentences = shorthand.encode(study.syntax.sentences).to(study.device)
+        self._sentences = speaker.shorthand.encode(study.syntax.sentences).to(study.device)
 
     def loss(self, heat: float) -> Tensor:
         rules = self._study.draw_rules(_RULES)
@@ -88,21 +91,17 @@ class Reciting(Lesson):
         return self.speaker.decoder.loss(F.dropout(memory, 0.2), self._sentences[rules])
 
 
-def learn_generator(study: Study, dreamer: LearnedInterpreter | None) -> LearnedGenerator:
-    """A generator that has dreamed with this interpreter, if there is one."""
+def learn_speaker(study: Study, dreamer: LearnedInterpreter | None) -> Speaker:
+    """The generator's network, which has dreamed with this interpreter if there is one."""
     inventor = Inventor(study.syntax)
-    shorthand = Shorthand(study.syntax, inventor.joinable)
+    shorthand = Shorthand(study.syntax, islice(inventor.joinable, _ABBREVIATIONS))
     build = partial(Speaker, study, shorthand)
-
-    def dream(speaker: Speaker) -> Lesson:
-        assert dreamer is not None
-        dreams = Dreams(study, inventor, dreamer)
-        train(study, Part("features", lambda: speaker.encoder.features, partial(Noticing, dreams)))
-        return Dreaming(dreams, shorthand, speaker)
-
     if dreamer is None:
-        part = Part("dreamless generator", build, partial(Reciting, study, shorthand))
-    else:
-        part = Part("generator", build, dream)
-    speaker = train(study, part)
-    return LearnedGenerator(study, speaker.encoder, speaker.decoder, shorthand, inventor)
+        return train(study, Part[Speaker]("dreamless generator", build, partial(Reciting, study)))
+
+    def teach(speaker: Speaker) -> Lesson:
+        dreams = dream(study, inventor, dreamer)
+        train(study, Part("features", lambda: speaker.encoder.features, partial(Noticing, dreams)))
+        return Dreaming(dreams, speaker)
+
+    return train(study, Part("generator", build, teach))

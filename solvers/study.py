@@ -7,24 +7,22 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from elframe import Elements, ElframeError, Setup, TrainingSet
+from elframe import Setup, TrainingSet
 
+from . import sizes
+from .blueprint import Blueprint
 from .syntax import Syntax
 from .vocabulary import Alphabet, Things
 
 
-class Study:
-    """One solver's setup, what it can tell of the language, and the observations as tensors."""
+class Study(Blueprint):
+    """A blueprint drawn from a training set, with the solver's setup and the observations."""
 
     def __init__(self, training: TrainingSet, setup: Setup) -> None:
-        self.training, self.setup = training, setup
-        self.device = choose_device(setup.device)
-        self.paper = setup.preset == "paper"
-        self.syntax = Syntax(training.explanations, analysed=not self.paper)
-        self.alphabet = Alphabet(training.observations.elements, training.ordered)
-
-    def encode(self, elements: Elements) -> Things:
-        return self.alphabet.encode(elements, self.device)
+        self.training, self.setup, paper = training, setup, setup.preset == "paper"
+        syntax = Syntax.induce(training.explanations, analysed=not paper)
+        alphabet = Alphabet.of(training.observations.elements, training.ordered)
+        super().__init__(syntax, alphabet, sizes.USUAL, paper, setup.device)
 
     @cached_property
     def things(self) -> Things:
@@ -69,16 +67,3 @@ class Study:
         counts = runs.bincount(minlength=2 * len(sizes))
         starts = counts.cumsum(0) - counts
         return runs.argsort(stable=True), starts.view(-1, 2), counts.view(-1, 2)
-
-
-def choose_device(name: str) -> torch.device:
-    if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        probe = torch.zeros(1, device=name)
-        probe.tolist()
-    except (RuntimeError, AssertionError, ImportError):
-        raise ElframeError(
-            f"PyTorch cannot use the device {name!r} here. Try auto, cpu, or cuda with a GPU."
-        ) from None
-    return probe.device

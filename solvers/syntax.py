@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from elframe.jsonl import Record
+
 from .balances import Balances
 from .clauses import SLOT, Cutter, Sentence, Template, find_cutter
 from .phrases import Phrasing
@@ -12,25 +14,46 @@ from .wordclasses import find_word_classes
 
 
 class Syntax:
-    """Connectives, clauses, word classes and phrases, all induced with no grammar at hand.
+    """Connectives, clauses, word classes and phrases, all induced with no grammar at hand."""
 
-    Unless `analysed`, every explanation is one clause.
-    """
-
-    def __init__(self, explanations: Sequence[str], analysed: bool = True) -> None:
-        self.vocabulary = Vocabulary(explanations)
-        self.sentences = [self.vocabulary.encode(text) for text in explanations]
-        self.longest = max(map(len, self.sentences)) + 2
+    def __init__(self, vocabulary: Vocabulary, sentences: list[Sentence], cutter: Cutter) -> None:
+        self.vocabulary, self.sentences, self.cutter = vocabulary, sentences, cutter
+        self.longest = max(map(len, sentences)) + 2
         """The most tokens that a decoder may say."""
-        words = len(self.vocabulary)
-        if analysed:
-            self.cutter = find_cutter(self.sentences, words)
-        else:
-            self.cutter = Cutter((), (), Balances(self.sentences, words))
         self.cuts = [self.cutter.cut(sentence) for sentence in self.sentences]
         self.templates: Counter[Template] = Counter(template for template, _ in self.cuts)
         self.templates.setdefault((SLOT,), 0)
         self.clauses = list(dict.fromkeys(c for _, clauses in self.cuts for c in clauses))
+
+    @classmethod
+    def induce(cls, explanations: Sequence[str], analysed: bool = True) -> "Syntax":
+        """Unless `analysed`, every explanation is one clause."""
+        vocabulary = Vocabulary(word for text in explanations for word in text.split())
+        sentences = list(map(vocabulary.encode, explanations))
+        balances = Balances(sentences, len(vocabulary))
+        cutter = find_cutter(sentences, balances) if analysed else Cutter((), (), balances)
+        return cls(vocabulary, sentences, cutter)
+
+    @classmethod
+    def restore(cls, record: Record) -> "Syntax":
+        """Takes the findings as they were, since weights fit those and no others."""
+        vocabulary = Vocabulary(record["words"])
+        sentences = list(map(vocabulary.encode, record["explanations"]))
+        cutter = Cutter(record["connectives"], sentences, Balances(sentences, len(vocabulary)))
+        syntax = cls(vocabulary, sentences, cutter)
+        syntax.classes = record["classes"]
+        syntax.phrasing = Phrasing(record["pivots"], record["phrases"])
+        return syntax
+
+    def record(self) -> Record:
+        return {
+            "words": self.vocabulary.words,
+            "explanations": list(map(self.vocabulary.decode, self.sentences)),
+            "connectives": sorted(self.cutter.connectives),
+            "classes": self.classes,
+            "pivots": sorted(self.phrasing.pivots),
+            "phrases": list(self.phrasing.ids),
+        }
 
     @cached_property
     def classes(self) -> list[int]:
@@ -39,7 +62,7 @@ class Syntax:
 
     @cached_property
     def phrasing(self) -> Phrasing:
-        return Phrasing([self.pattern(clause) for clause in self.clauses])
+        return Phrasing.induce([self.pattern(clause) for clause in self.clauses])
 
     def pattern(self, clause: Sentence) -> Sentence:
         """The clause with each word's class in its place."""

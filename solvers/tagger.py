@@ -6,13 +6,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from .blueprint import Blueprint
 from .boards import BOARD, Boards
 from .decoder import Decoder, SumDecoder
 from .encoder import BoardEncoder, tally
-from .study import Study
 from .vocabulary import Things
-
-PASSES, HIDDEN = 4, 16
 
 
 class Tagger(nn.Module, ABC):
@@ -33,20 +31,21 @@ class WeighingTagger(Tagger):
 
     encoder: BoardEncoder
 
-    def __init__(self, study: Study, conscious: bool) -> None:
+    def __init__(self, blueprint: Blueprint, conscious: bool) -> None:
         super().__init__()
-        self.encoder = BoardEncoder(study.alphabet)
+        self.encoder = BoardEncoder(blueprint)
         if not conscious:
             self.encoder.requires_grad_(False).features.requires_grad_(True)
-        words, longest = len(study.syntax.vocabulary), study.syntax.longest
-        self.decoder = SumDecoder(words, longest) if conscious else None
-        self.hidden = nn.ModuleList([nn.Linear(6, HIDDEN) for _ in range(PASSES)])
-        self.changes = nn.Parameter(0.02 * torch.randn(PASSES, HIDDEN, 2))
+        syntax, sizes = blueprint.syntax, blueprint.sizes
+        words = len(syntax.vocabulary)
+        self.decoder = SumDecoder(words, syntax.longest, sizes) if conscious else None
+        self.hidden = nn.ModuleList([nn.Linear(6, sizes.update) for _ in range(sizes.passes)])
+        self.changes = nn.Parameter(0.02 * torch.randn(sizes.passes, sizes.update, 2))
 
     def forward(self, boards: Boards, queries: Things) -> tuple[Tensor, Tensor]:
         features, tags = self.encoder.features(boards.things), boards.tags
         present = tags.abs() / tags.abs().sum(dim=1, keepdim=True)
-        mean = present[:, None] @ features  # [boards, 1, FEATURES]
+        mean = present[:, None] @ features  # [boards, 1, features]
         centred, odds = features - mean, tally(features, tags).unbind(dim=1)
         weights, bias = torch.zeros_like(mean[:, 0]), torch.zeros_like(tags[:, :1])
         for hidden, change in zip(self.hidden, self.changes, strict=True):

@@ -8,7 +8,6 @@ from statistics import fmean
 from time import monotonic
 from typing import Any
 
-import safetensors.torch
 import torch
 from torch import nn
 
@@ -19,6 +18,7 @@ from elframe.hashing import derive_seed
 from .lessons import Lesson, Network, Part
 from .optimisers import make_optimisers
 from .study import Study
+from .weights import read_weights, write_weights
 
 CHECKPOINT_SECONDS = 10
 _STRIDE = 10  # Steps between reseedings, which are the points where training can resume.
@@ -37,11 +37,10 @@ def train(study: Study, part: Part[Network]) -> Network:
         network = part.build().to(study.device)
         checkpoint = folder / "checkpoint.pt"
         if (folder / _WEIGHTS).exists():
-            network.load_state_dict(safetensors.torch.load_file(folder / _WEIGHTS))
+            read_weights(network, folder / _WEIGHTS)
         else:
             Course(study, part.name, part.teach(network)).complete(checkpoint)
-            with atomic_write(folder / _WEIGHTS) as file:
-                file.write(safetensors.torch.save(network.state_dict()))
+            write_weights(network, folder / _WEIGHTS)
         checkpoint.unlink(missing_ok=True)
     return network.eval().requires_grad_(False)
 
@@ -78,7 +77,7 @@ class Course:
     """A lesson in progress."""
 
     def __init__(self, study: Study, name: str, lesson: Lesson) -> None:
-        self._setup, self._name = study.setup, name
+        self._setup, self.name = study.setup, name
         self._lesson, self._schedule = lesson.to(study.device), lesson.schedule
         self._optimisers = make_optimisers(lesson)
         self._stateful: list[Any] = [lesson, *self._optimisers]
@@ -102,13 +101,13 @@ class Course:
         most, saved = self.end, monotonic()
         self._resume(checkpoint)
         shown = most - (self.end - self._done)
-        with self._setup.progress.task(f"Training the {self._name}", most, shown) as advance:
+        with self._setup.progress.task(f"Training the {self.name}", most, shown) as advance:
             while (left := self.end - self._done) > 0:
                 if self._done % _STRIDE == 0:
                     if monotonic() - saved > CHECKPOINT_SECONDS:
                         self._save(checkpoint)
                         saved = monotonic()
-                    torch.manual_seed(derive_seed(self._setup.seed, self._name, self._done))
+                    torch.manual_seed(derive_seed(self._setup.seed, self.name, self._done))
                 self.step()
                 advance(left - (self.end - self._done))
 
@@ -122,7 +121,7 @@ class Course:
         loss.backward()
         limit = torch.inf if self._schedule.plain else 1.0
         if not nn.utils.clip_grad_norm_(self._lesson.parameters(), limit).isfinite():
-            raise Diverged(f"The {self._name} diverged in training. Try another --seed.")
+            raise Diverged(f"The {self.name} diverged in training. Try another --seed.")
         for optimiser in self._optimisers:
             for group in optimiser.param_groups:
                 group["lr"] = rate
@@ -157,4 +156,4 @@ class Course:
             self._done, self._losses, self._history, states = saved
             for part, state in zip(self._stateful, states, strict=True):
                 part.load_state_dict(state)
-            self._setup.progress.note(f"Resuming the {self._name} from step {self._done:,}.")
+            self._setup.progress.note(f"Resuming the {self.name} from step {self._done:,}.")

@@ -1,10 +1,12 @@
 """Words and symbols as numbers. Both vocabularies come from the training data alone."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from attrs import frozen
 from torch import Tensor
 
 from elframe import Elements, ElframeError
@@ -19,9 +21,9 @@ MAX_PLACES = 256
 class Vocabulary:
     """The words of the training explanations, numbered by first use so that names mean nothing."""
 
-    def __init__(self, explanations: Iterable[str]) -> None:
-        words = dict.fromkeys(word for text in explanations for word in text.split())
-        self._words = ["", "", *words]
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = list(dict.fromkeys(words))
+        self._words = ["", "", *self.words]
         self._ids = {word: index for index, word in enumerate(self._words) if word}
 
     def __len__(self) -> int:
@@ -57,20 +59,29 @@ class Things(NamedTuple):
         return Things(self.codes[rows], self.symbols)
 
 
+@frozen(eq=False)
 class Alphabet:
     """The tokens of the training elements, each told apart by the field that it stands in."""
 
-    def __init__(self, elements: Elements, ordered: bool) -> None:
+    tokens: Sequence[tuple[int, str]]
+    places: int
+    ordered: bool
+
+    @classmethod
+    def of(cls, elements: Elements, ordered: bool) -> "Alphabet":
         # By first use, as with words.
         first = elements[:10_000].codes.ravel().tolist()
         symbols = [elements.alphabet[code] for code in dict.fromkeys(first) if code >= 0]
         tokens = (token for symbol in (*symbols, *elements.alphabet) for token in enumerate(symbol))
-        self._ids = {token: index for index, token in enumerate(dict.fromkeys(tokens), start=1)}
-        self.places, self.ordered = elements.places, ordered
+        return cls(list(dict.fromkeys(tokens)), elements.places, ordered)
 
     def __len__(self) -> int:
         """How many tokens there are, with the one at index 0 that stands for all unseen ones."""
-        return len(self._ids) + 1
+        return len(self.tokens) + 1
+
+    @cached_property
+    def _ids(self) -> dict[tuple[int, str], int]:
+        return {(field, token): index for index, (field, token) in enumerate(self.tokens, start=1)}
 
     def encode(self, elements: Elements, device: torch.device) -> Things:
         if elements.places > MAX_PLACES:

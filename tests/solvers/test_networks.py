@@ -6,14 +6,16 @@ import torch
 
 from elframe import Elements, ElframeError, Observations, Phenomenon, TrainingSet
 from elframe_solvers import counter
+from elframe_solvers.blueprint import choose_device
 from elframe_solvers.boards import stack_boards
 from elframe_solvers.decoder import SumDecoder
-from elframe_solvers.encoder import MEMORY, BoardEncoder
+from elframe_solvers.encoder import BoardEncoder
 from elframe_solvers.features import Features
 from elframe_solvers.interpreter import LearnedInterpreter
 from elframe_solvers.reader import Reader
 from elframe_solvers.reading import EVALUATORS
-from elframe_solvers.study import Study, choose_device
+from elframe_solvers.sizes import USUAL
+from elframe_solvers.study import Study
 from elframe_solvers.vocabulary import END, pad
 
 RULES = ["first is red", "last isnt blue or second is green"]
@@ -26,7 +28,7 @@ def rows(*texts):
 
 def untrained(study, kind="counter"):
     torch.manual_seed(0)
-    reader = Reader(study.syntax, EVALUATORS[kind](study.syntax, study.alphabet))
+    reader = Reader(study.syntax, EVALUATORS[kind](study))
     for parameter in reader.requires_grad_(False).parameters():
         parameter += 0.05 * torch.randn_like(parameter)
     return LearnedInterpreter(study, reader.eval())
@@ -59,11 +61,11 @@ def test_order_means_nothing_in_an_unordered_universe(toy, make_setup):
     elements = rows("rgbb", "bbgr")
     first, second = untrained(study).probabilities(RULES, elements).T
     assert first == pytest.approx(second, abs=1e-3)
-    assert torch.allclose(*Features(study.alphabet)(study.encode(elements)), atol=1e-5)
+    assert torch.allclose(*Features(study)(study.encode(elements)), atol=1e-5)
 
 
 def test_a_board_is_summed_up_alike_in_any_order_and_company(toy, study):
-    board, encoder = toy.benchmark.games[0].board, BoardEncoder(study.alphabet)
+    board, encoder = toy.benchmark.games[0].board, BoardEncoder(study)
     small = Observations(board.elements[:3], board.tags[:3])
     mirrored = Observations(small.elements[::-1], small.tags[::-1])
     alone = encoder(stack_boards(study, [mirrored]))[0]
@@ -77,7 +79,8 @@ def test_a_huge_board_is_thinned_to_both_tags(study):
 
 def test_a_wide_beam_ranks_every_sentence_by_its_chance():
     torch.manual_seed(0)
-    decoder, memory = SumDecoder(words=5, longest=3).requires_grad_(False), torch.randn(2, MEMORY)
+    decoder = SumDecoder(words=5, longest=3, sizes=USUAL).requires_grad_(False)
+    memory = torch.randn(2, USUAL.memory)
     sentences = [words for length in (1, 2, 3) for words in product((2, 3, 4), repeat=length)]
     for board, beam in enumerate(decoder.search(memory, 100)):
         owners = torch.full((len(sentences),), board)

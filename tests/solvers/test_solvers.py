@@ -7,9 +7,10 @@ import pytest
 
 import elframe
 from elframe import Config, Game, Model, Observations
-from elframe_solvers import paper
+from elframe_solvers import paper, sizes
 from elframe_solvers.empiricists import empiricist_part
 from elframe_solvers.lessons import Schedule
+from elframe_solvers.sizes import Sizes
 from elframe_solvers.study import Study
 
 QUICK = {"solver.effort": 0.1}
@@ -109,9 +110,9 @@ def test_the_paper_preset_has_the_papers_sizes(make_setup):
 def test_the_paper_preset_forecasts_its_time_and_learns(
     tmp_path, write_lines, monkeypatch, listener
 ):
-    small = {"LAYERS": 2, "HEADS": 4, "WIDTH": 32, "INTERPRETER_WIDTH": 32, "BATCH": 64}
+    monkeypatch.setattr(sizes, "USUAL", Sizes(layers=2, heads=4, transformer=32, interpreter=32))
     schedule = Schedule(steps=300, rate=3e-3, rounds=3, plain=True)
-    for name, value in (small | {"SCHEDULE": schedule, "DROPOUT": 0.0}).items():
+    for name, value in {"SCHEDULE": schedule, "DROPOUT": 0.0, "BATCH": 64}.items():
         monkeypatch.setattr(paper, name, value)
     # Small transformers need a small language: "a or c" holds of a row with either letter.
     rows = ["".join(letters) for letters in product("abcd.", repeat=2)]

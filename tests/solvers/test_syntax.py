@@ -39,20 +39,22 @@ def odeen():
     """All of Odeen's rules, and the syntax of a few that never say `exactly 2`."""
     environment = Problem(Config(env="odeen")).environment
     rules = environment.language.enumerate(10**5)
-    return set(rules), Syntax(sample([r for r in rules if not environment.is_held_out(r)], 1000))
+    return set(rules), Syntax.induce(
+        sample([r for r in rules if not environment.is_held_out(r)], 1000)
+    )
 
 
 @pytest.mark.parametrize(
     "forms", [("{} and {}", "{} or {}"), ("both {} {}", "either {} {}"), ("if {} then {}",)]
 )
 def test_clauses_are_found_wherever_the_connective_stands(forms):
-    syntax = Syntax(join(*forms))
+    syntax = Syntax.induce(join(*forms))
     for form in forms:
         assert cut(syntax, form.format("x beats y", "z ties x")) == ["x beats y", "z ties x"]
 
 
 def test_a_connective_within_another_is_found():
-    syntax = Syntax(join("if {} then {}", "if {0} and {1} then {0}"))
+    syntax = Syntax.induce(join("if {} then {}", "if {0} and {1} then {0}"))
     assert cut(syntax, "if x beats y and z ties x then y ties y") == [
         "x beats y",
         "z ties x",
@@ -62,7 +64,7 @@ def test_a_connective_within_another_is_found():
 
 def test_one_overlong_sentence_leaves_the_others_cut():
     long = " and ".join(CLAIMS[:5])
-    syntax = Syntax([*join("{} and {}"), long])
+    syntax = Syntax.induce([*join("{} and {}"), long])
     assert cut(syntax, "x beats y and z ties x") == ["x beats y", "z ties x"]
     assert cut(syntax, long) == [long]
 
@@ -70,26 +72,26 @@ def test_one_overlong_sentence_leaves_the_others_cut():
 def test_rare_words_make_no_laws():
     random = np.random.RandomState(0)
     texts = ["n{} likes n{}".format(*random.randint(150, size=2)) for _ in range(100)]
-    syntax = Syntax(texts)
+    syntax = Syntax.induce(texts)
     pairs = zip(syntax.sentences, syntax.sentences[1:], strict=False)
     crossed = [(*first[:2], second[2]) for first, second in pairs]
     assert sum(map(Inventor(syntax).admits, crossed)) >= 0.9 * len(crossed)
 
 
 def test_a_comparison_is_no_connective_though_its_sides_are_alike():
-    assert cut(Syntax(CLAIMS), "x beats y") == ["x beats y"]
+    assert cut(Syntax.induce(CLAIMS), "x beats y") == ["x beats y"]
 
 
 def test_clauses_with_no_word_that_all_need_are_found_by_changing_sides():
     things = ["red", "big", "box", "red box", "big box", "big red", "big red box"]
-    syntax = Syntax(things + [f"{a} or {b}" for a, b in product(things, repeat=2)])
+    syntax = Syntax.induce(things + [f"{a} or {b}" for a, b in product(things, repeat=2)])
     assert cut(syntax, "big box or red") == ["big box", "red"]
 
 
 def test_a_connective_inside_brackets_does_not_cut():
     parts = ["a", "b", "a b", "b a"]
     forms = ["{} | {}", "( {} | {} ) *", "a ( {} | {} )"]
-    syntax = Syntax(parts + [f.format(*p) for f in forms for p in product(parts, repeat=2)])
+    syntax = Syntax.induce(parts + [f.format(*p) for f in forms for p in product(parts, repeat=2)])
     assert cut(syntax, "( a | b ) *") == ["( a | b ) *"]
 
 
@@ -101,7 +103,7 @@ def test_word_classes_bridge_a_held_out_phrase(odeen):
 
 def test_words_that_would_upset_a_count_stay_apart():
     terms = [*"xyz", *(f"{a} + {b}" for a, b in product("xyz", repeat=2))]
-    found = classes(Syntax([" ".join(words) for words in product(terms, ">=", terms)]))
+    found = classes(Syntax.induce([" ".join(words) for words in product(terms, ">=", terms)]))
     assert {frozenset("+"), frozenset(">="), frozenset("xyz")} <= found
 
 
@@ -136,7 +138,7 @@ def test_edits_change_add_or_drop_one_word(odeen):
 
 @given(st.lists(st.lists(st.sampled_from("abc&"), min_size=1, max_size=6), min_size=1, max_size=40))
 def test_any_sentences_survive_cutting_and_shorthand(sentences):
-    syntax = Syntax([" ".join(words) for words in sentences])
+    syntax = Syntax.induce([" ".join(words) for words in sentences])
     shorthand = Shorthand(syntax, Inventor(syntax).joinable)
     encoded = shorthand.encode(syntax.sentences).tolist()
     for sentence, (template, clauses), tokens in zip(

@@ -1,30 +1,20 @@
-"""Times the core on Odeen, each step beside a plain implementation where there is one.
-
-    python benchmarks/core.py
+"""Times the core on Odeen beside plain implementations of the definitions.
 
 The plain ones run on a sample, must agree with ours there, and are scaled up to the whole job.
 """
 
-import os
-import subprocess
-import sys
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
-import elframe
 from elframe import Answer, Config, Element, Problem, bits
-from elframe.benchmark import Builder, Protocol
 from elframe.recording import score_games
 from elframe.semantics import Semantics
 from elframe.solving import Outcome
 
 REPEATS = 3
-COMMANDS = (["--help"], ["list"], ["tag", "--env", "odeen", "zero red", "a....."])
 
 
 def timed(job: Callable[[], Any], repeats: int = REPEATS) -> tuple[float, Any]:
@@ -37,9 +27,8 @@ def timed(job: Callable[[], Any], repeats: int = REPEATS) -> tuple[float, Any]:
     return float(np.median(seconds)), result
 
 
-def report(step: str, ours: float, plain: float | None = None) -> None:
-    baseline = "" if plain is None else f"{plain:10.2f}"
-    print(f"{step:52}{ours:8.2f}{baseline}", flush=True)
+def report(step: str, ours: float, plain: float) -> None:
+    print(f"| {step} | {ours:.2f} | {plain:,.0f} |")
 
 
 def plain_holds(rule: str, structure: Element) -> bool:
@@ -95,36 +84,12 @@ def time_scoring(problem: Problem, noise: float) -> None:
     report(f"Scoring all games, {noise:.0%} of tags wrong", ours, plain * len(games) / len(sample))
 
 
-def time_commands() -> None:
-    def call(*arguments: str) -> float:
-        return timed(lambda: subprocess.check_output([sys.executable, *arguments]), 7)[0]
-
-    floor = call("-c", "import numpy")
-    for arguments in COMMANDS:
-        ours = call("-c", "from elframe_cli.main import main; main()", *arguments)
-        report(f"elframe {arguments[0]} (plain: only importing NumPy)", ours, floor)
-
-
-def time_files(folder: Path) -> None:
-    report("Exporting the benchmark", timed(lambda: elframe.export(folder, env="odeen"), 1)[0])
-    report("Reading the export", timed(lambda: Problem(Config(data=folder)).benchmark, 1)[0])
-
-
 def main() -> None:
-    print(f"{'Seconds':52}{'ours':>8}{'plain':>10}")
-    with TemporaryDirectory() as scratch:
-        os.environ["ELFRAME_HOME"] = scratch
-        problem = Problem(Config(env="odeen"))
-        time_commands()
-        time_tags(problem.semantics)
-
-        def build() -> object:
-            return Builder(Problem(problem.config).semantics, Protocol()).benchmark
-
-        report("Building the benchmark, tags included", timed(build)[0])
-        for noise in (0, 0.1):
-            time_scoring(problem, noise)
-        time_files(Path(scratch, "export"))
+    print("| Odeen | elframe (s) | Plain (s) |\n|---|---|---|")
+    problem = Problem(Config(env="odeen"))
+    time_tags(problem.semantics)
+    for noise in (0, 0.1):
+        time_scoring(problem, noise)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,76 @@
+"""Times `crn` on Odeen beside the paper's networks, as `--preset paper` builds them.
+
+The paper's would take days to train, so their game is timed after a few steps. That leaves the cost
+of a pass as it is, but their conjectures may be longer or shorter than a trained model's.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from unittest.mock import patch
+
+from attrs import evolve
+
+import elframe
+from elframe import Config, Model
+from elframe_solvers import paper
+from elframe_solvers.training import Course
+
+PAPER_GAMES, PAPER_STEPS = 5, 3
+
+
+def seconds(job: Callable[[], object]) -> float:
+    start = perf_counter()
+    job()
+    return perf_counter() - start
+
+
+def time_steps(model: Model) -> dict[str, float]:
+    """Trains the model, and returns the median time of a step for each of its parts."""
+    times, step = defaultdict(list), Course.step
+
+    def timed(course: Course) -> None:
+        times[course.name].append(seconds(lambda: step(course)))
+
+    with TemporaryDirectory() as home, patch.dict("os.environ", ELFRAME_HOME=home):
+        with patch.object(Course, "step", timed):
+            _ = model.solver
+    return {name: median(found) for name, found in times.items()}
+
+
+def time_game(model: Model, count: int | None = None) -> float:
+    games = model.problem.benchmark.games[:count]
+    return seconds(lambda: list(model.solver.solve(games))) / len(games)
+
+
+def main() -> None:
+    ours = elframe.load("model")
+    brief = Model(Config(env="odeen", options={"solver.effort": 0.05}))
+    theirs = Model(Config(env="odeen", preset="paper"))
+    with patch.object(paper, "SCHEDULE", evolve(paper.SCHEDULE, steps=PAPER_STEPS, rounds=1)):
+        their_steps = time_steps(theirs)
+    our_steps, games = time_steps(brief), [time_game(ours), time_game(theirs, PAPER_GAMES)]
+    rows = {
+        "A step of the interpreter": (our_steps["interpreter"], their_steps["interpreter"]),
+        "A step of the generator": (our_steps["generator"], their_steps["conscious empiricist"]),
+        "A game": games,
+    }
+    print("| Odeen | `crn` (ms) | `--preset paper` (ms) | Ratio |\n|---|---|---|---|")
+    for name, (fast, slow) in rows.items():
+        print(f"| {name} | {1000 * fast:.1f} | {1000 * slow:,.0f} | {slow / fast:.0f} |")
+    hours = sum(their_steps.values()) * paper.SCHEDULE.steps / 3600
+    print(f"\nAll {paper.SCHEDULE.steps:,} steps of both the paper's networks: {hours:.0f} hours.")
+
+    board, rule = Path("board-32.csv"), ours.problem.outline.explanations[0]
+    calls = {"tag": lambda: ours.tag(rule, "a....."), "explain": lambda: ours.explain(board)}
+    for name, call in calls.items():
+        print(
+            f"A loaded model's `{name}`: {1000 * median(seconds(call) for _ in range(9)):.1f} ms."
+        )
+
+
+if __name__ == "__main__":
+    main()
