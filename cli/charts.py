@@ -15,6 +15,7 @@ from elframe.comparison import Row
 from elframe.estimates import Estimate, GameScore
 from elframe.metrics import METRICS
 
+from .results import HELD_OUT
 from .sheets import name_among, size
 from .text import printable
 
@@ -89,7 +90,7 @@ def _by_kind(rows: Sequence[Row]) -> Iterator[Chart]:
     kinds = sorted({kind for summary in summaries for kind in summary["by_kind"]})
     groups = {kind: _of_kind(kind) for kind in kinds}
     if any(summary["held_out"] for summary in summaries):
-        groups["(held-out phrase)"] = lambda score: score.held_out
+        groups[HELD_OUT] = lambda score: score.held_out
     if groups:
         yield _grouped_bars(rows, groups)
 

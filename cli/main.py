@@ -10,7 +10,7 @@ import click
 
 from elframe import CommandSpec, ElframeError
 from elframe.errors import suggest
-from elframe.files import home
+from elframe.files import cache_folder
 from elframe.registry import registry
 
 from .text import printable
@@ -72,7 +72,7 @@ class Commands(click.Group):
 def _explain(error: OSError) -> str:
     message = f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
     if error.errno == errno.ENOSPC:
-        message += f". Make room and try again; {home() / 'cache'} can always be deleted."
+        message += f". Make room and try again; {cache_folder()} can always be deleted."
     return message
 
 

@@ -13,6 +13,7 @@ from .terminal import draw_board, plain, show, table
 from .text import amount, print_json, share
 
 BREAKDOWN = ("r_acc", "nrs", "t_acc")
+HELD_OUT = "(held-out phrase)"
 
 
 def show_run(run: Run, as_json: bool) -> None:
@@ -46,7 +47,7 @@ def _scores(summary: Record) -> Iterator[RenderableType]:
     yield ""
     parts = list(summary["by_kind"].items())
     if summary["held_out"]:
-        parts.append(("(held-out phrase)", summary["held_out"]))
+        parts.append((HELD_OUT, summary["held_out"]))
     if parts:
         shown = [key for key in BREAKDOWN if metrics[key] is not None]
         yield table(

@@ -28,10 +28,6 @@ def amount(value: float | None) -> str:
     """A time or a count, to about three figures."""
     if value is None:
         return MISSING
-    return (
-        f"{value:,.0f}"
-        if value >= 100 or value == 0
-        else f"{value:.3g}"
-        if value >= 1
-        else f"{value:.2f}"
-    )
+    if value >= 100 or value == 0:
+        return f"{value:,.0f}"
+    return f"{value:.3g}" if value >= 1 else f"{value:.2f}"

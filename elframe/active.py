@@ -1,8 +1,6 @@
 """Active experiments: a game starts from two examples, and the solver asks for the rest."""
 
-import json
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +13,7 @@ from .elements import Elements
 from .errors import ElframeError
 from .hashing import stream
 from .interfaces import Solver
+from .journal import appending, entries
 from .records import Answer, Benchmark, Game, Observations, TrainingSet
 from .semantics import Semantics
 
@@ -70,21 +69,16 @@ class Experimenter(Solver):
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
         for game in games:
             rows, questions = self._experiment(game)
-            with self._journal.open("a", encoding="utf-8") as file:
-                # The line break comes first, since an interrupted run may have left half a line.
-                file.write("\n" + json.dumps([game.id, rows]))
+            with appending(self._journal) as keep:
+                keep([game.id, rows])
             board = self._observe(self._truth(game.id), rows)
             for answer in self._solver.solve([Game(board, game.queries, game.id)]):
                 yield evolve(answer, cost={**answer.cost, "questions": questions})
 
     def boards(self) -> dict[str, Observations]:
         """By game, the opening examples and then the questions, in the order they were asked."""
-        boards = {}
-        for line in self._journal.read_bytes().splitlines() if self._journal.exists() else ():
-            with suppress(json.JSONDecodeError):
-                name, rows = json.loads(line)
-                boards[name] = self._observe(self._truth(name), rows)
-        return boards
+        asked = entries(self._journal)
+        return {name: self._observe(self._truth(name), rows) for name, rows in asked}
 
     def _experiment(self, game: Game) -> tuple[list[int], int]:
         """The pool rows of the finished board, and how many of them were asked for."""

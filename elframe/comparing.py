@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 from .comparison import Comparison
 from .config import Config
 from .errors import ElframeError
-from .grid import grid, problems
+from .grid import grid, problems, stem
 from .plugins import SolverSpec
 from .progress import Progress
 from .provenance import data_digest
@@ -54,7 +54,7 @@ def compare(
         raise ElframeError("Name the solvers to compare with --solver, or stored runs with --run.")
     posed = problems(envs, folders)
     plugins = {spec.name for spec in registry().specs(SolverSpec)}
-    scored = {name: _scored(name, posed) for name in names if name.split(":")[0] not in plugins}
+    scored = {name: _scored(name, posed) for name in names if stem(name) not in plugins}
     sizes = list(product(_listed(rules) or [None], _listed(observations) or [None]))
     configs = grid(posed, [name for name in names if not scored.get(name)], sizes, seeds, settings)
     swept, failures = sweep(

@@ -12,7 +12,7 @@ from attrs import field, frozen
 from .benchmark import Protocol
 from .errors import ElframeError, located, suggest
 from .options import build_options, convert, spell
-from .plugins import EnvironmentSpec, InterpreterSpec, NoOptions, SolverSpec
+from .plugins import BUILT_IN_INTERPRETERS, EnvironmentSpec, InterpreterSpec, NoOptions, SolverSpec
 from .registry import registry
 from .saved import SavedModel
 
@@ -135,7 +135,7 @@ class Config:
         """None for the learned and the exact interpreter, which need no plugin of their own."""
         if self.interpreter != "learned" and self.env is None:
             raise ElframeError(f"--interpreter {self.interpreter} needs --env.")
-        if self.interpreter in ("learned", "exact"):
+        if self.interpreter in BUILT_IN_INTERPRETERS:
             return None
         return registry().find(InterpreterSpec, self.interpreter, self.env)
 

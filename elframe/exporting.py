@@ -17,7 +17,7 @@ from .problem import Problem
 from .progress import Progress
 from .records import Observations
 from .screen import hide_game, hide_training
-from .survey import summarise
+from .survey import describe_data
 
 
 def export(
@@ -28,7 +28,7 @@ def export(
     if problem.config.load is not None:
         raise ElframeError("A saved model has no training data to export.")
     check_free(folder, FILES)
-    for note in (summarise(problem.outline, problem.benchmark), *problem.benchmark.notes):
+    for note in (describe_data(problem.outline, problem.benchmark), *problem.benchmark.notes):
         problem.progress.note(note)
     contents = _contents(problem)
     with drafts(folder, FILES) as draft:
@@ -80,17 +80,21 @@ class _Speller:
     def __init__(self, symbols: set[Symbol]) -> None:
         known = attributes_of(sorted(symbols))
         self._by_token = known is not None
-        self._as_text = known is not None and all(len(token) == 1 for token in known)
+        self._as_text = known is not None and all(len(t) == 1 and t != "\0" for t in known)
         self.attributes: Record = {token: rest for token, rest in (known or {}).items() if rest}
 
     def all(self, elements: Elements) -> list[Any]:
         if not self._by_token:
             return list(elements)
-        tokens = np.array([*(symbol[0] for symbol in elements.alphabet), ""], dtype=object)
-        rows: list[list[str]] = tokens[elements.codes].tolist()
+        tokens = [*(symbol[0] for symbol in elements.alphabet), ""]
         if self._as_text:
-            return list(map("".join, rows))
-        return [row[:length] for row, length in zip(rows, elements.lengths.tolist(), strict=True)]
+            # A row of characters lies in memory just as one string does.
+            characters = np.array(tokens, dtype="U1")[elements.codes]
+            return list(characters.view(f"U{elements.places}")[:, 0].tolist())
+        rows: list[list[str]] = np.array(tokens, dtype=object)[elements.codes].tolist()
+        for short in np.flatnonzero((lengths := elements.lengths) < elements.places):
+            del rows[short][lengths[short] :]
+        return rows
 
     def pairs(self, observations: Observations) -> list[tuple[Any, bool]]:
         return list(zip(self.all(observations.elements), observations.tags.tolist(), strict=True))

@@ -18,6 +18,10 @@ def home() -> Path:
     return Path(os.environ.get("ELFRAME_HOME") or user_data_path("elframe")).expanduser()
 
 
+def cache_folder() -> Path:
+    return home() / "cache"
+
+
 def check_writable(path: Path) -> None:
     """Refuses, before any long work, a path where `atomic_write` could not put a file."""
     if path.exists() and not path.is_file():

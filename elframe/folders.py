@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -183,10 +184,10 @@ def check_board(rows: Ints, tags: Bools) -> None:
 
 def _observations(record: Record, notation: Notation) -> Rows:
     pairs = _filled(record, "observations")
-    for pair in pairs:
-        if type(pair) is not list or len(pair) != 2:
-            raise ElframeError(f"An observation is a pair [element, tag], not {quote(pair)}.")
-    elements, tags = zip(*pairs, strict=True)
+    if set(map(type, pairs)) != {list} or set(map(len, pairs)) != {2}:
+        faulty = next(pair for pair in pairs if type(pair) is not list or len(pair) != 2)
+        raise ElframeError(f"An observation is a pair [element, tag], not {quote(faulty)}.")
+    elements, tags = (list(map(itemgetter(field), pairs)) for field in (0, 1))
     return notation.rows(elements), read_tags(tags)
 
 

@@ -12,10 +12,15 @@ from .errors import ElframeError
 from .plugins import EnvironmentSpec, NoOptions, SolverSpec
 
 
+def stem(text: str) -> str:
+    """A name without the options that may follow it."""
+    return text.partition(":")[0].strip()
+
+
 def read_name(text: str, scope: str) -> dict[str, Any]:
     """The settings of an `env` or a `solver` named as in `crn:interpreter=exact,effort=2`."""
     name, _, listed = text.partition(":")
-    settings: dict[str, Any] = {scope: name.strip(), "options": {}}
+    settings: dict[str, Any] = {scope: stem(text), "options": {}}
     # A comma may also stand within a value, as in `widths=8,16`.
     for part in re.split(r",(?=\s*[\w.-]+\s*=)", listed) if listed else ():
         key, equals, value = (piece.strip() for piece in part.partition("="))

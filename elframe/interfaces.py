@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from .elements import Element, Elements
 from .errors import ElframeError
 from .hashing import Random
 from .records import Answer, Conjecture, Game, Observations, TrainingSet
+
+Question = tuple[Sequence[str], Elements]
+"""Explanations, and the elements that they are asked about."""
 
 
 class Glyph(NamedTuple):
@@ -79,6 +83,10 @@ class Interpreter(ABC):
 
         NaN abstains, as on an explanation that cannot be read. It is never taken for false.
         """
+
+    def each(self, questions: Sequence[Question]) -> Iterator[Floats]:
+        """`probabilities` for each pair of arguments. Override it if work can be shared."""
+        return starmap(self.probabilities, questions)
 
     def tag(self, explanations: Sequence[str], elements: Elements) -> Bools:
         """`[explanations, elements]`: whether each holds of each. Abstaining is an error here."""

@@ -47,7 +47,7 @@ def read_object(path: Path, hook: Callable[[Record], Any] | None = None) -> Reco
 def write_lines(path: Path, records: Iterable[Record]) -> None:
     with atomic_write(path) as file:
         for record in records:
-            file.write(json.dumps(record).encode() + b"\n")
+            file.write(json.dumps(record, check_circular=False).encode() + b"\n")
 
 
 def write_object(path: Path, record: Record, indent: int | None = None) -> None:

@@ -4,13 +4,15 @@ from typing import Any
 
 from .errors import describe
 from .options import list_options
-from .plugins import CommandSpec, EnvironmentSpec, InterpreterSpec, SolverSpec, Spec
+from .plugins import (
+    BUILT_IN_INTERPRETERS,
+    CommandSpec,
+    EnvironmentSpec,
+    InterpreterSpec,
+    SolverSpec,
+    Spec,
+)
 from .registry import registry
-
-_INTERPRETERS = {
-    "learned": "What the solver learns from the training data",
-    "exact": "The environment's own meaning",
-}
 
 
 def list_plugins() -> dict[str, list[dict[str, Any]]]:
@@ -33,7 +35,7 @@ def list_plugins() -> dict[str, list[dict[str, Any]]]:
 
     built_in: list[dict[str, Any]] = [
         {"name": name, "summary": summary, "environment": None, "package": "elframe", "options": []}
-        for name, summary in _INTERPRETERS.items()
+        for name, summary in BUILT_IN_INTERPRETERS.items()
     ]
     return {
         "environments": entries(EnvironmentSpec, "version", "options"),

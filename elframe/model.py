@@ -11,7 +11,7 @@ from .config import Config
 from .elements import Elements
 from .errors import ElframeError, check_words, located
 from .explaining import Explained, examine
-from .files import check_free, drafts, home
+from .files import check_free, drafts
 from .hashing import derive_seed
 from .interfaces import Interpreter, Solver
 from .plugins import Setup
@@ -21,7 +21,7 @@ from .provenance import provenance
 from .registry import registry
 from .saved import ENTRIES, write_model
 from .screen import Screened, Translated
-from .workshop import Workshop
+from .workshop import workshop
 
 
 class Model:
@@ -70,13 +70,14 @@ class Model:
 
     def explain_rows(self, rows: Sequence[Row]) -> Explained:
         """The solver conjectures, and the judge then checks all that it said."""
+        silent = ElframeError(f"The solver {self.config.solver!r} tags, but gives no explanations.")
+        if not self.config.solver_spec.explains:
+            raise silent
         answer = self.solver.explain(observations(rows))
         said = [answer.explanation, *(rival.explanation for rival in answer.rivals)]
         conjectures = [text for text in dict.fromkeys(said) if text]
         if answer.tags is not None and not conjectures:
-            raise ElframeError(
-                f"The solver {self.config.solver!r} tags, but gives no explanations."
-            )
+            raise silent
         exact = self.problem.environment is not None
         return examine(conjectures, rows, self.judge, exact, self.problem.universe)
 
@@ -123,7 +124,7 @@ class Model:
             device=config.device,
             interpreter=interpreter,
             rules=rules,
-            workshop=Workshop(home() / "cache", (spec.target,), self.progress),
+            workshop=workshop([spec.target], self.progress),
             progress=self.progress,
         )
         solver = Screened(registry().build(spec, setup), naming)

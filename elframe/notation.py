@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import repeat
 from typing import Any
 from unicodedata import normalize
 
@@ -29,7 +30,8 @@ class Notation:
         self, universe: Universe | None, attributes: Mapping[str, Sequence[str]] | None = None
     ) -> None:
         self._universe = universe
-        self._rows: dict[str | tuple[str], int] = {}
+        self._strings: dict[str, int] = {}
+        self._others: dict[str, int] = {}
         self._elements: dict[Element, int] = {}
         self._token_symbol = cache(lambda token: (token, *(attributes or {}).get(token, ())))
         self._words: dict[str, str] = {}
@@ -63,14 +65,15 @@ class Notation:
 
     def rows(self, values: Sequence[Any]) -> Ints:
         """Where these elements are in `elements()`."""
-        known, rows = self._rows, []
-        for value in values:
-            spelling = value if type(value) is str else (repr(value),)
-            if (row := known.get(spelling)) is None:
-                row = self._elements.setdefault(self.element(value), len(self._elements))
-                known[spelling] = row
-            rows.append(row)
-        return np.array(rows, dtype=np.int32)
+        # Lists cannot be keys, and as tuples they would make 1, 1.0 and true the same token.
+        plain = set(map(type, values)) == {str}
+        known = self._strings if plain else self._others
+        spellings = values if plain else list(map(repr, values))
+        rows = np.fromiter(map(known.get, spellings, repeat(-1)), np.int32, len(values))
+        for new in np.flatnonzero(rows < 0).tolist():
+            row = self._elements.setdefault(self.element(values[new]), len(self._elements))
+            rows[new] = known[spellings[new]] = row
+        return rows
 
     def elements(self) -> Elements:
         """Every element that `rows` has met."""

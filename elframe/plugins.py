@@ -18,6 +18,11 @@ from .workshop import Workshop
 hookimpl = pluggy.HookimplMarker("elframe")
 _hookspec = pluggy.HookspecMarker("elframe")
 
+BUILT_IN_INTERPRETERS = {
+    "learned": "What the solver learns from the training data",
+    "exact": "The environment's own meaning",
+}
+
 
 @frozen
 class NoOptions:
@@ -59,6 +64,8 @@ class SolverSpec(Spec):
     """Whether it criticises conjectures: `--interpreter`, `--strict`, `--conjectures` apply."""
     needs_rules: bool = False
     """Whether it is given the language's rule list, which every result then shows."""
+    explains: bool = True
+    """If it never gives an explanation, `explain` can say so before any training."""
 
 
 @frozen(kw_only=True)

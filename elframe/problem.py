@@ -1,22 +1,18 @@
 """What a solver is put to: an environment, a data folder, or a folder of an environment's data."""
 
-import json
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
-from zipfile import BadZipFile
 
 import attrs
-import numpy as np
 
 from .active import leave_room
 from .admission import admit_environment, admit_games
 from .benchmark import Builder
 from .config import Config
-from .elements import Element, Elements, attributes_of
+from .elements import Element, attributes_of
 from .environment import Environment
 from .errors import ElframeError
-from .files import atomic_write, home
 from .folders import Folder
 from .interfaces import Glyph, Universe
 from .notation import Notation
@@ -25,16 +21,17 @@ from .outline import Outline
 from .progress import Progress
 from .provenance import data_digest, option_files
 from .published import PublishedFolder, is_published
-from .records import Benchmark, Observations, TrainingSet
+from .records import Benchmark, TrainingSet
 from .registry import registry
 from .scrambling import Naming, Scramble
 from .semantics import Semantics
+from .shelf import Shelf
 from .survey import oddities
-from .workshop import Workshop
+from .workshop import workshop
 
 
 class Problem:
-    """Each part is made when it is first asked for. The training set is also kept on disk."""
+    """Each part is made when it is first asked for. Those that take long are cached."""
 
     def __init__(self, config: Config, progress: Progress | None = None) -> None:
         self.config, self.progress = config, progress or Progress()
@@ -50,7 +47,7 @@ class Problem:
 
     @cached_property
     def semantics(self) -> Semantics:
-        return Semantics(self.require_environment())
+        return self._shelf.semantics(self._variant, self.require_environment())
 
     def require_environment(self) -> Environment:
         if self.environment is None:
@@ -90,18 +87,9 @@ class Problem:
         """It is empty where a saved model is loaded."""
         if self.config.saved:
             return TrainingSet(())
-        config, spec = self.config, self.config.env_spec
-        workshop = Workshop(home() / "cache", (spec.target,) if spec else (), self.progress)
-        source = spec and (spec.name, spec.version, attrs.asdict(config.env_options))
-        sizes = config.rules, config.observations, config.protocol.seed
-        inputs = data_digest(config), option_files(config.env_options)
-        with workshop.bench("training", source, inputs, sizes) as folder:
-            try:
-                return _load(folder / "training.npz")
-            except (OSError, BadZipFile, EOFError, ValueError):
-                training = (self._builder if config.data is None else self._folder).training
-                _save(training, folder / "training.npz")
-                return training
+        protocol = self.config.protocol
+        key = self._contents, protocol.rules, protocol.observations, protocol.seed
+        return self._shelf.training(key, lambda: self._source.training)
 
     @cached_property
     def benchmark(self) -> Benchmark:
@@ -110,10 +98,9 @@ class Problem:
             missing = config.as_trained("env")
             advice = f"Install the environment {missing!r}" if missing else "Name an --env"
             raise ElframeError(f"There are no games for this model. {advice}, or give --data.")
-        if config.data is None:
-            benchmark = self._builder.complete(self.training)
-        else:
-            benchmark = self._folder.complete(self.training)
+        key = self._contents, attrs.astuple(config.protocol), config.saved and config.saved.id
+        benchmark = self._shelf.benchmark(key, self.training, lambda t: self._source.complete(t))
+        if config.data is not None:
             sampled = self.semantics.notes if self.environment else []
             notes = (*benchmark.notes, *oddities(self.outline, benchmark), *sampled)
             benchmark = attrs.evolve(benchmark, notes=notes)
@@ -129,29 +116,26 @@ class Problem:
         tokens = [symbol[0] for symbol in element]
         return [Glyph(("" if all(len(token) == 1 for token in tokens) else " ").join(tokens))]
 
-    @cached_property
-    def _builder(self) -> Builder:
-        return Builder(self.semantics, self.config.protocol)
+    @property
+    def _shelf(self) -> Shelf:
+        spec = self.config.env_spec
+        return Shelf(workshop([spec.target] if spec else [], self.progress))
 
     @cached_property
-    def _folder(self) -> Folder:
-        path = Path(self.config.data or "")
+    def _variant(self) -> object:
+        """All that decides the environment, but for its code."""
+        spec, options = self.config.env_spec, self.config.env_options
+        return spec and (spec.name, spec.version, attrs.asdict(options), option_files(options))
+
+    @cached_property
+    def _contents(self) -> object:
+        return self._variant, data_digest(self.config)
+
+    @cached_property
+    def _source(self) -> Builder | Folder:
+        if self.config.data is None:
+            return Builder(self.semantics, self.config.protocol)
+        path = Path(self.config.data)
         kind = PublishedFolder if is_published(path) else Folder
         known = attributes_of(self.outline.sample.alphabet) if self.config.saved else None
         return kind(path, self.config.protocol, self.environment, known)
-
-
-def _save(training: TrainingSet, path: Path) -> None:
-    elements, tags = training.observations.elements, training.observations.tags
-    header = json.dumps(
-        [training.explanations, training.sizes, training.ordered, elements.alphabet]
-    )
-    with atomic_write(path) as file:
-        np.savez(file, header=np.bytes_(header), codes=elements.codes, tags=tags)
-
-
-def _load(path: Path) -> TrainingSet:
-    with path.open("rb") as file, np.load(file) as arrays:
-        explanations, sizes, ordered, alphabet = json.loads(arrays["header"].item())
-        elements = Elements(tuple(map(tuple, alphabet)), arrays["codes"])
-        return TrainingSet.of(explanations, sizes, Observations(elements, arrays["tags"]), ordered)

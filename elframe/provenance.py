@@ -14,7 +14,7 @@ from .folders import data_files
 from .hashing import digest, file_digest
 from .plugins import Spec
 from .registry import registry
-from .workshop import source_digest
+from .workshop import package_of, source_digest
 
 
 def data_digest(config: Config) -> str | None:
@@ -57,7 +57,7 @@ def code_of(config: Config, *, solver: bool = True) -> dict[str, dict[str, str]]
     plugins = [config.env_spec, config.solver_spec if solver else None, config.interpreter_spec]
     specs: list[Spec] = [spec for spec in plugins if spec]
     offers = [registry().offer(spec) for spec in specs]
-    modules = ["elframe", *(spec.target.partition(":")[0].partition(".")[0] for spec in specs)]
+    modules = ["elframe", *(package_of(spec.target) for spec in specs)]
     return {
         "versions": _library_versions() | {offer.package: offer.version for offer in offers},
         "sources": {module: source_digest(module) for module in modules},

@@ -1,6 +1,6 @@
 """What flows from a benchmark to a solver, and back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -10,6 +10,11 @@ from attrs import field, frozen
 from .arrays import Bools, Ints
 from .elements import Elements
 from .hashing import digest
+
+
+def spans(sizes: Iterable[int]) -> Iterator[slice]:
+    """Where parts of these sizes are, if they lie end to end."""
+    return (slice(*span) for span in pairwise(accumulate(sizes, initial=0)))
 
 
 @frozen(eq=False)
@@ -47,8 +52,8 @@ class TrainingSet:
         cls, explanations: Sequence[str], sizes: Sequence[int], whole: Observations, ordered: bool
     ) -> "TrainingSet":
         """Cuts observations that lie end to end into phenomena of these sizes."""
-        spans = (slice(*span) for span in pairwise(accumulate(sizes, initial=0)))
-        return cls(tuple(map(Phenomenon, explanations, (whole[span] for span in spans))), ordered)
+        parts = (whole[span] for span in spans(sizes))
+        return cls(tuple(map(Phenomenon, explanations, parts)), ordered)
 
     @property
     def explanations(self) -> list[str]:

@@ -10,7 +10,15 @@ import pluggy
 from attrs import frozen
 
 from .errors import ElframeError, describe, suggest
-from .plugins import CommandSpec, EnvironmentSpec, Hooks, InterpreterSpec, SolverSpec, Spec
+from .plugins import (
+    BUILT_IN_INTERPRETERS,
+    CommandSpec,
+    EnvironmentSpec,
+    Hooks,
+    InterpreterSpec,
+    SolverSpec,
+    Spec,
+)
 
 S = TypeVar("S", bound=Spec)
 
@@ -67,7 +75,7 @@ class Registry:
                 return offer.spec
         known = [s.name for s in self.specs(kind) if getattr(s, "environment", None) == environment]
         if kind is InterpreterSpec:
-            known += ["learned", "exact"]
+            known += BUILT_IN_INTERPRETERS
         advice = suggest(name, known) + self.broken()
         raise ElframeError(f"There is no {_NOUNS[kind]} {name!r}. {advice}")
 

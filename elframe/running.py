@@ -8,7 +8,7 @@ from time import perf_counter
 from .active import Experimenter
 from .config import Config
 from .errors import ElframeError
-from .files import check_writable, drafts, home
+from .files import check_writable, drafts
 from .folders import data_files
 from .jsonl import Record, write_lines
 from .model import Model
@@ -19,8 +19,8 @@ from .records import Answer, Game
 from .saved import ENTRIES, write_model
 from .solving import solve_all
 from .store import Run
-from .survey import summarise
-from .workshop import Workshop
+from .survey import describe_data
+from .workshop import workshop
 
 
 def run(
@@ -46,7 +46,7 @@ def run(
     with progress.task("Preparing the benchmark", 1) as advance:
         benchmark = model.problem.benchmark
         advance(1)
-    for note in (summarise(model.problem.outline, benchmark), *benchmark.notes):
+    for note in (describe_data(model.problem.outline, benchmark), *benchmark.notes):
         progress.note(note)
 
     model.untrained  # noqa: B018  (Importing the solver is no part of its fitting.)
@@ -70,7 +70,7 @@ def _play(
 ) -> Run:
     config, progress, problem = model.config, model.progress, model.problem
     solver, benchmark = model.solver, problem.benchmark
-    with Workshop(home() / "cache", progress=progress).bench("answers", run_key(facts)) as folder:
+    with workshop([], progress).bench("answers", run_key(facts)) as folder:
         journal, before_solving = folder / "answers.jsonl", perf_counter()
         asked, experimenter = folder / "questions.jsonl", None
         if config.active is not None:
@@ -101,7 +101,9 @@ def _check_destination(path: Path, config: Config) -> None:
     inputs = [] if config.data is None else data_files(Path(config.data))
     inputs += config.saved.files() if config.saved else []
     if path.resolve() in {file.resolve() for file in inputs}:
-        raise ElframeError(f"--predictions would overwrite {path}, which this run reads.")
+        raise ElframeError(
+            f"--predictions would overwrite {path}, which is part of the data or the model."
+        )
     check_writable(path)
 
 

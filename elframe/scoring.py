@@ -8,6 +8,7 @@ import numpy as np
 from .config import Config
 from .errors import ElframeError
 from .folders import claim_id, read_answers
+from .grid import stem
 from .hashing import file_digest
 from .jsonl import Record, read_lines
 from .notation import Notation
@@ -34,8 +35,7 @@ def score(
     `settings`, the fields of `Config`, must be those that the benchmark was exported with.
     """
     # What follows a solver's name and a colon, `compare` takes for that solver's options.
-    stem = name.partition(":")[0].strip()
-    if not stem or stem in [spec.name for spec in registry().specs(SolverSpec)]:
+    if not stem(name) or stem(name) in [spec.name for spec in registry().specs(SolverSpec)]:
         raise ElframeError(f"Give the answers a name of their own, which {name!r} is not.")
     path, problem = Path(predictions), Problem(Config.of(**settings, solver=name), progress)
     facts = provenance(problem.config, solver=False)

@@ -1,8 +1,9 @@
 """Every rule's tag for every element, and the equivalence classes that follow."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -24,22 +25,40 @@ class Semantics:
     Rules with the same tags on the whole pool form a class, which is known by its index.
     """
 
-    def __init__(self, environment: Environment, rules: list[str] | None = None) -> None:
-        self.environment = environment
-        self.notes: list[str] = []
+    def __init__(
+        self,
+        environment: Environment,
+        rules: list[str] | None = None,
+        classes: list[int] | None = None,
+        notes: Sequence[str] = (),
+    ) -> None:
+        """The arguments after the first may be those of an earlier one's `record`."""
+        self.environment, self._rule_notes = environment, list(notes)
+        self.rules = rules or self._pool_rules()
+        self.notes = list(self._rule_notes)
         self.sampled = False
         """Whether the universe has more elements than the pool."""
-        self.rules = rules or self._pool_rules()
         self.elements = self._pool_elements()
+        if classes is None:
+            classes, self.by_class = self._classify()
+        self._class_of_rule = dict(zip(self.rules, classes, strict=True))
 
-        self._class_of_rule: dict[str, int] = {}
-        self.by_class = self._classify()
-        """`[classes, elements / 8]`, each row padded to whole words."""
-
-        self.members: list[list[str]] = [[] for _ in self.by_class]
+        self.members: list[list[str]] = [[] for _ in range(max(classes, default=-1) + 1)]
         """Each class's rules, shortest first."""
         for rule in sorted(self.rules, key=lambda rule: rule.count(" ")):
             self.members[self._class_of_rule[rule]].append(rule)
+
+    def record(self) -> dict[str, Any]:
+        classes = [self._class_of_rule[rule] for rule in self.rules]
+        return {"rules": self.rules, "classes": classes, "notes": self._rule_notes}
+
+    @cached_property
+    def by_class(self) -> Bits:
+        """`[classes, elements / 8]`, each row padded to whole words."""
+        table = self._new_table(len(self.members))
+        for index, row in enumerate(self._each_row([members[0] for members in self.members])):
+            table[index] = row
+        return table
 
     @cached_property
     def by_element(self) -> Bits:
@@ -98,23 +117,26 @@ class Semantics:
         found = pool[rows].keys() == recoded.keys()
         return np.where(found & (recoded.lengths == elements.lengths), rows, -1)
 
-    def _classify(self) -> Bits:
-        """Gives each rule its class, and returns the classes' rows."""
+    def _classify(self) -> tuple[list[int], Bits]:
+        """Each rule's class, and the classes' rows."""
         # Room for a class to each rule. The part that is never written takes up no memory.
-        table = np.empty((len(self.rules), -(-len(self.elements) // 64) * 8), dtype=np.uint8)
+        table, classes, count = self._new_table(len(self.rules)), [], 0
         by_hash: dict[int, list[int]] = defaultdict(list)
-        classes = 0
-        for start in range(0, len(self.rules), _CHUNK):
-            chunk = self.rules[start : start + _CHUNK]
-            for rule, row in zip(chunk, self._rows(chunk), strict=True):
-                candidates = by_hash[hash(content := row.tobytes())]
-                index = next((i for i in candidates if table[i].tobytes() == content), classes)
-                if index == classes:
-                    table[index] = row
-                    candidates.append(index)
-                    classes += 1
-                self._class_of_rule[rule] = index
-        return table[:classes]
+        for row in self._each_row(self.rules):
+            candidates = by_hash[hash(content := row.tobytes())]
+            classes.append(next((i for i in candidates if table[i].tobytes() == content), count))
+            if classes[-1] == count:
+                table[count] = row
+                candidates.append(count)
+                count += 1
+        return classes, table[:count]
+
+    def _new_table(self, rows: int) -> Bits:
+        return np.empty((rows, -(-len(self.elements) // 64) * 8), dtype=np.uint8)
+
+    def _each_row(self, rules: Sequence[str]) -> Iterator[Bits]:
+        for start in range(0, len(rules), _CHUNK):
+            yield from self._rows(rules[start : start + _CHUNK])
 
     @cached_property
     def _sorted_hashes(self) -> tuple[Ints, Ints]:
@@ -138,7 +160,7 @@ class Semantics:
         rules = language.enumerate(MAX_RULES)
         if rules is None:
             rules = sorted(set(language.sample(MAX_RULES, stream("rules"))))
-            self.notes.append(f"Rivals and classes come from a sample of {len(rules):,} rules.")
+            self._rule_notes = [f"Rivals and classes come from a sample of {len(rules):,} rules."]
         return rules
 
     def _pool_elements(self) -> Elements:

@@ -1,6 +1,5 @@
 """Collecting a solver's answers, so that neither a fault nor an interruption loses any."""
 
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from time import perf_counter
@@ -13,6 +12,7 @@ from attrs import frozen
 from . import bits
 from .errors import ElframeError, describe
 from .interfaces import Solver
+from .journal import appending, entries
 from .progress import Progress
 from .records import Answer, Conjecture, Game
 
@@ -34,16 +34,13 @@ def solve_all(
     if outcomes:
         progress.note(f"Resuming with the {len(outcomes):,} answers of an interrupted run.")
     left = [position for position in range(len(games)) if position not in outcomes]
-    with journal.open("ab") as file, progress.task("Solving", len(games), len(outcomes)) as advance:
-        # An interrupted run may have left half a line.
-        file.write(b"\n")
+    with appending(journal) as keep, progress.task("Solving", len(games), len(outcomes)) as advance:
         start = perf_counter()
         attempts = _attempt(solver, [games[position] for position in left])
         for position, outcome in zip(left, attempts, strict=True):
             outcomes[position] = outcome = attrs.evolve(outcome, seconds=perf_counter() - start)
             if outcome.error is None:
-                file.write(json.dumps([position, *_encode(outcome)]).encode() + b"\n")
-                file.flush()
+                keep([position, *_encode(outcome)])
             advance(1)
             start = perf_counter()
     if all(outcome.error for outcome in outcomes.values()):
@@ -98,11 +95,7 @@ def _encode(outcome: Outcome) -> tuple[float, dict[str, Any]]:
 
 def _recover(journal: Path, games: Sequence[Game]) -> dict[int, Outcome]:
     outcomes = {}
-    for line in journal.read_bytes().splitlines() if journal.exists() else ():
-        try:
-            position, seconds, fields = json.loads(line)
-        except ValueError:
-            continue
+    for position, seconds, fields in entries(journal):
         if fields["tags"] is not None:
             packed = np.frombuffer(bytes.fromhex(fields["tags"]), dtype=np.uint8)
             fields["tags"] = bits.unpack(packed, len(games[position].queries))

@@ -8,7 +8,7 @@ from .outline import Outline
 from .records import Benchmark, TrainingSet
 
 
-def summarise(outline: Outline, benchmark: Benchmark) -> str:
+def describe_data(outline: Outline, benchmark: Benchmark) -> str:
     """The size of the data, in a sentence."""
     return (
         f"Training: {len(outline.explanations):,} rules of {len(outline.words):,} words, and "

@@ -1,7 +1,7 @@
 """The cache of things that take long to make, such as trained parts."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
@@ -9,8 +9,14 @@ from pathlib import Path
 
 from attrs import field, frozen
 
+from .files import cache_folder
 from .hashing import digest
 from .progress import Progress
+
+
+def package_of(target: str) -> str:
+    """The top-level package of a module, or of a spec's target."""
+    return target.partition(":")[0].partition(".")[0]
 
 
 @cache
@@ -19,7 +25,7 @@ def source_digest(module: str) -> str:
 
     A module that is in no package counts with the grammars beside it.
     """
-    package = module.partition(":")[0].partition(".")[0]
+    package = package_of(module)
     origin = getattr(sys.modules.get(package), "__file__", None)
     if origin is None and (spec := find_spec(package)):
         origin = spec.origin or next(iter(spec.submodule_search_locations or ())) + "/__init__.py"
@@ -65,3 +71,8 @@ class Workshop:
             yield folder
         finally:
             lock.release()
+
+
+def workshop(sources: Sequence[str], progress: Progress) -> Workshop:
+    """The user's cache, for what the core makes together with these modules."""
+    return Workshop(cache_folder(), tuple(sources), progress)

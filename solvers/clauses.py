@@ -27,10 +27,11 @@ class Cutter:
     ) -> None:
         self.connectives = frozenset(connectives)
         self.balanced = lru_cache(maxsize=2**16)(balances.hold)
+        self.cut = lru_cache(maxsize=2**16)(self._cut)
         spans = [span for text in sentences for glue, span in self._spans(text) if not glue]
         self._firsts, self._lasts = {span[0] for span in spans}, {span[-1] for span in spans}
 
-    def cut(self, sentence: Sentence) -> tuple[Template, list[Sentence]]:
+    def _cut(self, sentence: Sentence) -> tuple[Template, list[Sentence]]:
         if self.connectives.isdisjoint(sentence):
             return (SLOT,), [sentence]
         template: list[int] = []

@@ -65,8 +65,7 @@ class CountingEvaluator(Evaluator):
 
     def spell(self, clauses: Sequence[Sentence]) -> Tensor:
         """An id for each word that also tells its phrase."""
-        phrases = [self._syntax.phrasing.phrases(self._syntax.pattern(c)) for c in clauses]
-        return pad(phrases) * len(self.words) + pad(clauses)
+        return pad(list(map(self._syntax.phrases, clauses))) * len(self.words) + pad(clauses)
 
     def read(self, spellings: Tensor) -> Programs:
         count, (words, width), units = len(spellings), self.words.shape, len(self.mixing)

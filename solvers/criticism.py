@@ -1,13 +1,14 @@
 """Holding conjectures against boards."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, takewhile
+from itertools import count, groupby, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from elframe import Elements, Interpreter, Observations
 from elframe.arrays import Bools, Floats, Ints
+from elframe.records import spans
 
 ROUND = 8
 LEADERS = 6
@@ -26,16 +27,25 @@ class Verdicts(NamedTuple):
 
 
 def criticise(
-    interpreter: Interpreter, conjectures: Sequence[str], boards: Sequence[Observations]
+    interpreter: Interpreter, cases: Sequence[tuple[Sequence[str], Observations]]
 ) -> Iterator[Verdicts]:
-    """Each board's verdicts on the same conjectures. To abstain on an element is to miss it."""
-    rounds = [_rounds(board, len(conjectures)) for board in boards]
-    # The first round is most of the work, and all the boards can share one call for it.
-    openings = [parts[0].elements for parts in rounds]
-    opened = interpreter.probabilities(conjectures, Elements.concatenate(openings))
-    ends = np.cumsum([len(opening) for opening in openings])
-    for parts, chances in zip(rounds, np.split(opened, ends[:-1], axis=1), strict=True):
-        yield _continue(interpreter, conjectures, parts, _misses(chances, parts[0].tags))
+    """Each board's verdicts on its conjectures. To abstain on an element is to miss it."""
+    rounds = [_rounds(board, len(conjectures)) for conjectures, board in cases]
+    # The first round is most of the work. An enumeration offers every board the same list, and
+    # those boards share one question.
+    pairs = zip(cases, rounds, strict=True)
+    groups = [
+        (conjectures, [parts for _, parts in group])
+        for conjectures, group in groupby(pairs, key=lambda pair: pair[0][0])
+    ]
+    questions = [
+        (conjectures, Elements.concatenate([parts[0].elements for parts in group]))
+        for conjectures, group in groups
+    ]
+    for (conjectures, group), opened in zip(groups, interpreter.each(questions), strict=True):
+        for parts, span in zip(group, spans(len(parts[0]) for parts in group), strict=True):
+            misses = _misses(opened[:, span], parts[0].tags)
+            yield _continue(interpreter, conjectures, parts, misses)
 
 
 def _continue(

@@ -10,6 +10,8 @@ from .encoder import Reflection
 from .sizes import Sizes
 from .vocabulary import END, UNSEEN
 
+_BEAMS = 512  # Sentences in one search, over all its boards.
+
 
 class Decoder(nn.Module, ABC):
     def __init__(self, longest: int) -> None:
@@ -39,6 +41,10 @@ class Decoder(nn.Module, ABC):
 
     def search(self, memory: Tensor, width: int) -> list[list[list[int]]]:
         """For each board, the likeliest sentences that a beam of this width finds, best first."""
+        groups = memory.split(max(1, _BEAMS // width))
+        return [beam for group in groups for beam in self._search(group, width)]
+
+    def _search(self, memory: Tensor, width: int) -> list[list[list[int]]]:
         boards = len(memory)
         words = torch.full((boards, 1, 1), END, device=memory.device)
         scores = torch.zeros(boards, 1, device=memory.device)

@@ -96,7 +96,9 @@ class RadicalEmpiricist(Solver):
         for start in range(0, len(games), _GAMES):
             batch = games[start : start + _GAMES]
             for game, rule in zip(batch, self._guess_rules(batch), strict=True):
-                cost = {"tagger": len(game.queries)} | ({"generator": 1} if rule else {})
+                cost = {"tagger": len(game.queries)}
+                if rule:
+                    cost["generator"] = self._setup.options.beams
                 yield Answer(self._tag(game), rule, cost=cost)
 
     def _tag(self, game: Game) -> Bools:
@@ -110,8 +112,8 @@ class RadicalEmpiricist(Solver):
         if self._tagger.decoder is None:
             return [None] * len(games)
         memory = self._tagger.encoder(stack_boards(self._blueprint, [game.board for game in games]))
-        beams = self._tagger.decoder.search(memory, 1)
-        return [self._blueprint.syntax.vocabulary.decode(words) for [words] in beams]
+        beams = self._tagger.decoder.search(memory, self._setup.options.beams)
+        return [self._blueprint.syntax.vocabulary.decode(beam[0]) for beam in beams]
 
 
 class ConsciousEmpiricist(RadicalEmpiricist):

@@ -16,7 +16,6 @@ from .decoder import Decoder
 from .invention import Inventor
 from .shorthand import Shorthand
 
-_BEAMS = 512  # Sentences in one search, over all its boards.
 _MAX_BEAM = 5000
 _MAX_EDITS = 2048
 _HIT = 1.5  # What one more hit of its parent is worth to an edit, in nats.
@@ -32,11 +31,12 @@ class LearnedGenerator(ConjectureGenerator):
     shorthand: Shorthand
     inventor: Inventor | None = None
 
+    @torch.inference_mode()
     def propose(self, boards: Sequence[Observations], count: int) -> list[Sequence[str]]:
-        count = min(count, _MAX_BEAM)
-        groups = self.encoder(stack_boards(self.blueprint, boards)).split(max(1, _BEAMS // count))
-        return [self._spell(beam) for group in groups for beam in self.decoder.search(group, count)]
+        memory = self.encoder(stack_boards(self.blueprint, boards))
+        return [self._spell(beam) for beam in self.decoder.search(memory, min(count, _MAX_BEAM))]
 
+    @torch.inference_mode()
     def revise(self, board: Observations, refuted: Sequence[Conjecture]) -> Sequence[str]:
         """One-word edits of the best conjectures, by their likelihood and their parents' hits."""
         if self.inventor is None:

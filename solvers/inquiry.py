@@ -1,8 +1,8 @@
 """The conjecture-and-criticism loop, of which `crn` and `exhaustive` are two settings."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import groupby, islice
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from attrs import define, field, frozen
 
@@ -89,23 +89,21 @@ class Investigator:
         proposals = self.generator.propose([inquiry.board for inquiry in inquiries], count)
         for inquiry in inquiries:
             inquiry.cost.update(self.generator.cost(count))
-        fresh = [
-            (inquiry.untried(proposed, self.budget - len(inquiry.tried)), inquiry)
-            for proposed, inquiry in zip(proposals, inquiries, strict=True)
-        ]
-        # An enumeration offers every board the same list, and those are criticised together.
-        for conjectures, group in groupby(fresh, key=lambda pair: pair[0]):
-            self._try(conjectures, [inquiry for _, inquiry in group])
+        self._try(
+            (inquiry, inquiry.untried(proposed, self.budget - len(inquiry.tried)))
+            for inquiry, proposed in zip(inquiries, proposals, strict=True)
+        )
 
     def _revise(self, inquiry: Inquiry) -> bool:
         if not (room := min(_REVISIONS, self.budget - len(inquiry.tried))):
             return False
         revised = inquiry.untried(self.generator.revise(inquiry.board, inquiry.ranking), room)
-        self._try(revised, [inquiry])
+        self._try([(inquiry, revised)])
         return bool(revised)
 
-    def _try(self, conjectures: Sequence[str], inquiries: list[Inquiry]) -> None:
-        if conjectures:
-            verdicts = criticise(self.interpreter, conjectures, [i.board for i in inquiries])
-            for inquiry, verdict in zip(inquiries, verdicts, strict=True):
-                inquiry.record(conjectures, verdict)
+    def _try(self, offers: Iterable[tuple[Inquiry, Sequence[str]]]) -> None:
+        offers = [(inquiry, conjectures) for inquiry, conjectures in offers if conjectures]
+        cases = [(conjectures, inquiry.board) for inquiry, conjectures in offers]
+        verdicts = criticise(self.interpreter, cases)
+        for (inquiry, conjectures), verdict in zip(offers, verdicts, strict=True):
+            inquiry.record(conjectures, verdict)

@@ -9,6 +9,8 @@ from torch import Tensor
 
 from elframe import Elements, Interpreter
 from elframe.arrays import Floats
+from elframe.interfaces import Question
+from elframe.records import spans
 
 from .blueprint import Blueprint
 from .clauses import Sentence
@@ -32,23 +34,42 @@ class LearnedInterpreter(Interpreter):
     def knows(self, word: str) -> bool:
         return word in self._blueprint.syntax.vocabulary
 
+    @torch.inference_mode()
     def probabilities(self, explanations: Sequence[str], elements: Elements) -> Floats:
         if not explanations or not len(elements):
             return np.zeros((len(explanations), len(elements)), dtype=np.float32)
         prepare = self._prepared if len(explanations) > 4096 else self._prepare
-        chances = self._run(*prepare(tuple(explanations)), self._blueprint.encode(elements))
-        return torch.cat(list(chances)).cpu().numpy()
+        return self._answer(*prepare(tuple(explanations)), elements)
+
+    @torch.inference_mode()
+    def each(self, questions: Sequence[Question]) -> Iterator[Floats]:
+        """Reading a clause costs more than running it on a board, so many are read at once."""
+        for group in _groups(questions):
+            if len(group) == 1:
+                yield self.probabilities(*group[0])
+                continue
+            parsed = self._parse([text for texts, _ in group for text in texts])
+            programs = self._reader.evaluator.read(parsed.spellings)
+            sizes = (len(texts) for texts, _ in group)
+            for span, (_, elements) in zip(spans(sizes), group, strict=True):
+                own, rows = parsed.part(span)
+                yield self._answer(own, [[program[rows] for program in programs]], elements)
 
     def chances(self, sentences: Sequence[Sentence], things: Things) -> Iterator[Tensor]:
         """`probabilities` in the networks' own terms, a few sentences at a time."""
         parsed = self._reader.parse(sentences)
         return self._run(parsed, self._read(parsed), things)
 
+    def _parse(self, explanations: Sequence[str]) -> Parsed:
+        return self._reader.parse(list(map(self._blueprint.syntax.vocabulary.encode, explanations)))
+
     def _prepare(self, explanations: Sequence[str]) -> tuple[Parsed, list[Programs]]:
-        parsed = self._reader.parse(
-            list(map(self._blueprint.syntax.vocabulary.encode, explanations))
-        )
+        parsed = self._parse(explanations)
         return parsed, list(self._read(parsed))
+
+    def _answer(self, parsed: Parsed, programs: Iterable[Programs], elements: Elements) -> Floats:
+        chances = self._run(parsed, programs, self._blueprint.encode(elements))
+        return torch.cat(list(chances)).cpu().numpy()
 
     def _read(self, parsed: Parsed) -> Iterator[Programs]:
         return map(self._reader.evaluator.read, parsed.spellings.split(_CLAUSES))
@@ -78,3 +99,17 @@ class LearnedInterpreter(Interpreter):
                     group, some
                 )
         return logits
+
+
+def _groups(questions: Sequence[Question]) -> Iterator[list[Question]]:
+    """Neighbours that are few enough to be read together. An empty question stays alone."""
+    group: list[Question] = []
+    room = 0
+    for texts, elements in questions:
+        size = len(texts) if texts and len(elements) else _CLAUSES + 1
+        if size > room:
+            yield from filter(None, [group])
+            group, room = [], _CLAUSES
+        group.append((texts, elements))
+        room -= size
+    yield from filter(None, [group])

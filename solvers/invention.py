@@ -30,6 +30,7 @@ class Inventor:
         # What can be joined can stand alone, though not always the other way round.
         self._alone = Patterns([*alone, *dict.fromkeys(joined)], words)
         self._joined = Patterns(joined, words) if joined else self._alone
+        self.admits = lru_cache(maxsize=2**16)(self._admits)
         self.edits = lru_cache(maxsize=1024)(self._edits)
 
     @cached_property
@@ -65,7 +66,7 @@ class Inventor:
                 drawn[fill(template, [clauses[index] for index in row])] += times
         return drawn
 
-    def admits(self, sentence: Sentence) -> bool:
+    def _admits(self, sentence: Sentence) -> bool:
         """Whether the sentence looks well formed."""
         template, clauses = self._syntax.cutter.cut(sentence)
         patterns = self._alone if template == (SLOT,) else self._joined

@@ -19,6 +19,15 @@ class CrnOptions(Options):
     dreaming: bool = option(True, "Train the generator on made-up explanations too (fast preset)")
 
 
+@frozen
+class ConsciousOptions(Options):
+    beams: int = option(
+        1,
+        "Width of the search for its one guess",
+        validator=[validators.ge(1), validators.le(1000)],
+    )
+
+
 @hookimpl
 def elframe_solvers() -> list[SolverSpec]:
     return [
@@ -42,11 +51,12 @@ def elframe_solvers() -> list[SolverSpec]:
             "Radical empiricist: tags straight from the board, and ignores explanations",
             "elframe_solvers.empiricists:RadicalEmpiricist",
             options=Options,
+            explains=False,
         ),
         SolverSpec(
             "emp-c",
             "Conscious empiricist: tags straight from the board, and also guesses a rule",
             "elframe_solvers.empiricists:ConsciousEmpiricist",
-            options=Options,
+            options=ConsciousOptions,
         ),
     ]

@@ -37,12 +37,11 @@ class Rationalist(Solver):
         for start in range(0, len(games), _BATCH):
             batch = games[start : start + _BATCH]
             inquiries = self._investigator.investigate([game.board for game in batch])
-            for game, inquiry in zip(batch, inquiries, strict=True):
-                yield self._answer(inquiry, game.queries, _RIVALS)
+            yield from self._answers(inquiries, [game.queries for game in batch], _RIVALS)
 
     def explain(self, board: Observations) -> Answer:
         inquiry = self._investigator.exhaust(self._investigator.survey(board))
-        return self._answer(inquiry, board.elements, len(inquiry.tried))
+        return next(self._answers([inquiry], [board.elements], len(inquiry.tried)))
 
     def ask(self, board: Observations, candidates: Elements) -> int | None:
         for panel in self._panels(board):
@@ -73,13 +72,23 @@ class Rationalist(Solver):
     def _equip(self, investigator: Investigator) -> None:
         self._investigator, self.interpreter = investigator, investigator.interpreter
 
-    def _answer(self, inquiry: Inquiry, queries: Elements, rivals: int) -> Answer:
-        ranking, cost = inquiry.ranking, dict(inquiry.cost)
-        if ranking and (inquiry.solved or not self.setup.strict):
-            best = ranking[0].explanation
-            [chances] = self._investigator.interpreter.probabilities([best], queries)
-            cost["interpreter"] += len(queries)
-            if not np.isnan(chances).any():
-                rank, others = inquiry.tried.index(best) + 1, tuple(ranking[1 : rivals + 1])
-                return Answer(chances > 0.5, best, ranking[0].hits, others, rank, cost)
-        return Answer(rivals=tuple(ranking[:rivals]), cost=cost)
+    def _answers(
+        self, inquiries: Sequence[Inquiry], queries: Sequence[Elements], rivals: int
+    ) -> Iterator[Answer]:
+        rankings = [inquiry.ranking for inquiry in inquiries]
+        winners = [
+            [best.explanation for best in ranking[:1] if inquiry.solved or not self.setup.strict]
+            for inquiry, ranking in zip(inquiries, rankings, strict=True)
+        ]
+        questions = [pair for pair in zip(winners, queries, strict=True) if pair[0]]
+        readings = self._investigator.interpreter.each(questions)
+        for inquiry, ranking, winner in zip(inquiries, rankings, winners, strict=True):
+            cost = dict(inquiry.cost)
+            if winner:
+                [best], [chances] = winner, next(readings)
+                cost["interpreter"] += len(chances)
+                if not np.isnan(chances).any():
+                    rank, others = inquiry.tried.index(best) + 1, tuple(ranking[1 : rivals + 1])
+                    yield Answer(chances > 0.5, best, ranking[0].hits, others, rank, cost)
+                    continue
+            yield Answer(rivals=tuple(ranking[:rivals]), cost=cost)

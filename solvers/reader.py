@@ -27,6 +27,13 @@ class Parsed(NamedTuple):
     def at(self, rows: Tensor) -> "Parsed":
         return Parsed(self.spellings, self.slots[rows], self.templates[rows])
 
+    def part(self, span: slice) -> tuple["Parsed", Tensor]:
+        """Some sentences with just their own clauses, and the rows that those have here."""
+        slots = self.slots[span]
+        rows, renumbered = slots.where(slots >= 0, slots[:, :1]).unique(return_inverse=True)
+        own = Parsed(self.spellings[rows], renumbered.where(slots >= 0, -1), self.templates[span])
+        return own, rows
+
 
 class Reader(nn.Module):
     def __init__(self, syntax: Syntax, evaluator: Evaluator) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from elframe.jsonl import Record
 
@@ -23,6 +23,7 @@ class Syntax:
         self.cuts = [self.cutter.cut(sentence) for sentence in self.sentences]
         self.templates: Counter[Template] = Counter(template for template, _ in self.cuts)
         self.templates.setdefault((SLOT,), 0)
+        self.phrases = lru_cache(maxsize=2**16)(self._phrases)
         self.clauses = list(dict.fromkeys(c for _, clauses in self.cuts for c in clauses))
 
     @classmethod
@@ -67,3 +68,7 @@ class Syntax:
     def pattern(self, clause: Sentence) -> Sentence:
         """The clause with each word's class in its place."""
         return tuple([self.classes[word] for word in clause])
+
+    def _phrases(self, clause: Sentence) -> list[int]:
+        """The phrase that each of the clause's words is in."""
+        return self.phrasing.phrases(self.pattern(clause))

@@ -35,9 +35,12 @@ def time_steps(model: Model) -> dict[str, float]:
     def timed(course: Course) -> None:
         times[course.name].append(seconds(lambda: step(course)))
 
-    with TemporaryDirectory() as home, patch.dict("os.environ", ELFRAME_HOME=home):
-        with patch.object(Course, "step", timed):
-            _ = model.solver
+    with (
+        TemporaryDirectory() as home,
+        patch.dict("os.environ", ELFRAME_HOME=home),
+        patch.object(Course, "step", timed),
+    ):
+        _ = model.solver
     return {name: median(found) for name, found in times.items()}
 
 

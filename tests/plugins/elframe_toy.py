@@ -1,5 +1,6 @@
 """A whole plugin for tests: a tiny environment, and solvers that need no networks."""
 
+import json
 import os
 import time
 from pathlib import Path
@@ -99,6 +100,13 @@ class Search(Solver):
     def fit(self, training):
         self.interpreter = self.setup.interpreter or Memory(training)
         self.rules = self.setup.rules or training.explanations[: self.setup.conjectures]
+
+    def save(self, folder):
+        (folder / "rules.json").write_text(json.dumps(self.rules))
+
+    def load(self, folder):
+        self.interpreter = self.setup.interpreter
+        self.rules = json.loads((folder / "rules.json").read_text())
 
     def solve(self, games):
         for game in games:

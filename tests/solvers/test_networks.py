@@ -43,6 +43,19 @@ def test_a_tag_does_not_depend_on_the_rest_of_the_batch(study, kind):
     assert together == pytest.approx(np.array(alone), rel=0.02, abs=1e-6)
 
 
+@pytest.mark.parametrize("kind", EVALUATORS)
+def test_questions_get_the_same_answers_together_as_apart(toy, study, kind):
+    interpreter, random = untrained(study, kind), np.random.RandomState(0)
+    rules, pool = [*toy.semantics.rules, "and is", "nonsense"], toy.semantics.elements
+    questions = [
+        (random.choice(rules, count).tolist(), pool[random.randint(len(pool), size=size)])
+        for count, size in [(3, 5), (1, 40), (0, 2), (200, 3), (100, 1), (2, 0), (300, 2), (1, 1)]
+    ]
+    for question, chances in zip(questions, interpreter.each(questions), strict=True):
+        alone = interpreter.probabilities(*question)
+        assert chances == pytest.approx(alone, rel=0.02, abs=1e-6, nan_ok=True)
+
+
 def test_large_alphabets_take_another_route_to_the_same_tags(study, monkeypatch):
     interpreter, elements = untrained(study), rows("rg", "rgbb", "bbgr")
     expected = interpreter.probabilities(RULES, elements)

@@ -1,12 +1,14 @@
+import json
 import re
 from importlib.resources import files
 from itertools import product
 
 import numpy as np
 import pytest
+import torch
 
 import elframe
-from elframe import Config, Game, Model, Observations
+from elframe import Config, ElframeError, Game, Model, Observations
 from elframe_solvers import paper, sizes
 from elframe_solvers.empiricists import empiricist_part
 from elframe_solvers.lessons import Schedule
@@ -81,6 +83,13 @@ def test_empiricists_beat_the_majority_tag(trained, solver):
     assert run.metrics["t_acc"] > run.metrics["majority_acc"] + 0.05
 
 
+def test_a_wider_beam_changes_no_tag_of_the_conscious_empiricist(trained):
+    narrow = elframe.run(solver="emp-c", **trained)
+    wide = elframe.run(env="toy", solver="emp-c", options=QUICK | {"solver.beams": 10})
+    assert wide.metrics["t_acc"] == narrow.metrics["t_acc"]
+    assert [run.summary["cost"]["generator"] for run in (narrow, wide)] == [1, 10]
+
+
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_tiny_boards_and_no_queries_are_answered(trained, solver):
     model = Model(Config(solver=solver, **trained))
@@ -97,6 +106,57 @@ def test_the_least_data_still_runs(tmp_path, write_lines, solver):
     write_lines(tmp_path / "test.jsonl", [{"observations": observations, "queries": ["abz", "b"]}])
     run = elframe.run(data=tmp_path, solver=solver, options={"solver.effort": 0.002})
     assert (run.summary["games"], run.summary["errors"]) == (1, 0)
+
+
+@pytest.mark.parametrize("solver", [*SOLVERS, "exhaustive"])
+def test_a_loaded_model_gives_the_same_answers_with_no_cache(
+    trained, solver, tmp_path, monkeypatch
+):
+    first, second = tmp_path / "first.jsonl", tmp_path / "second.jsonl"
+    saved = elframe.run(solver=solver, save=tmp_path / "model", predictions=first, **trained)
+    monkeypatch.setenv("ELFRAME_HOME", str(tmp_path / "elsewhere"))
+    monkeypatch.setattr(Study, "__init__", None)
+    state = torch.get_rng_state()
+    loaded = elframe.run(load=tmp_path / "model", predictions=second)
+    assert first.read_text() == second.read_text()
+    assert loaded.summary["fingerprints"] == saved.summary["fingerprints"]
+    assert torch.equal(torch.get_rng_state(), state)
+    kinds = {path.suffix for path in (tmp_path / "model").rglob("*.*")}
+    assert kinds == {".json", ".safetensors"}
+
+
+@pytest.mark.parametrize("scramble", [False, True])
+def test_a_loaded_model_tags_and_explains_plain_strings(trained, tmp_path, cli, scramble):
+    Model(Config(scramble=scramble, **trained)).save(tmp_path / "model")
+    model = elframe.load(tmp_path / "model")
+    assert model.tag("first is red", ["rgbb", "grrr"]) == [True, False]
+    assert model.tag("first is red", "rggg") is True
+    rows = ["".join(beads) for beads in product("rgb", repeat=4)]
+    board = {row: row[0] == "r" or row[1] == "b" for row in rows[::2]}
+    found = model.explain(board).explanation
+    assert elframe.tag(found, rows, env="toy") == [row[0] == "r" or row[1] == "b" for row in rows]
+
+    lines = [f"{row},{tag}" for row, tag in board.items()]
+    (tmp_path / "board.csv").write_text("\n".join(["element,tag", *lines]))
+    assert found in cli("explain", "--load", tmp_path / "model", tmp_path / "board.csv").stdout
+    tagged = cli("tag", "--load", tmp_path / "model", "--json", "last is blue", "rrrb", "brrr")
+    assert json.loads(tagged.stdout) == [True, False]
+
+
+def test_a_model_says_what_it_never_learned(trained, tmp_path):
+    with pytest.raises(ElframeError, match="learns nothing to save"):
+        elframe.run(solver="exhaustive", interpreter="exact", save=tmp_path / "none", **trained)
+    dreamless = QUICK | {"solver.dreaming": False}
+    elframe.run(env="toy", interpreter="exact", options=dreamless, save=tmp_path / "half")
+    assert elframe.run(load=tmp_path / "half", interpreter="exact").metrics["r_acc"] > 0.5
+    with pytest.raises(ElframeError, match="learned no interpreter"):
+        elframe.load(tmp_path / "half")
+
+
+def test_explaining_with_the_radical_empiricist_is_refused_before_training(home):
+    with pytest.raises(ElframeError, match="gives no explanations"):
+        elframe.explain({"rgbb": True}, env="toy", solver="emp-r")
+    assert not list(home.rglob("*.safetensors"))
 
 
 def test_the_paper_preset_has_the_papers_sizes(make_setup):
