@@ -10,7 +10,7 @@ import elframe
 from elframe import Explained
 from elframe.options import spell
 
-from .options import PROBLEM, TRAINING, json_option, settings
+from .options import PROBLEM, TRAINING, json_option, save_option, settings
 from .progress import watched
 from .text import print_json, printable
 
@@ -20,14 +20,19 @@ _LISTED = 10
 @click.command("explain")
 @click.argument("board", metavar="BOARD.csv")
 @settings(*PROBLEM, *TRAINING, "conjectures")
+@save_option
 @json_option
 def command(board: str, as_json: bool, **chosen: Any) -> None:
     """Find the rule behind a board: a CSV file with the columns `element` and `tag`."""
     explained = watched(elframe.explain, board, **chosen)
     if as_json:
         print_json(attrs.asdict(explained))
-    else:
-        click.echo("\n".join(map(printable, describe(explained))))
+        return
+    click.echo("\n".join(map(printable, describe(explained))))
+    if explained.explanation is None:
+        click.echo(
+            "If the board is right, try more --conjectures, or --solver exhaustive.", err=True
+        )
 
 
 def describe(found: Explained, noun: str = "line") -> Iterator[str]:

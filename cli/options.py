@@ -79,4 +79,7 @@ def settings(*names: str, **changes: dict[str, Any]) -> Callable[[F], F]:
     return decorate
 
 
+save_option = click.option(
+    "--save", metavar="DIR", help="Keep the model in this folder, for --load."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")

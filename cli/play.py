@@ -24,12 +24,13 @@ _SEED = "Chooses the secret, which is otherwise new each time. With --reverse, s
 @settings(
     *(name for name in (*PROBLEM, *TRAINING) if name != "data"),
     "conjectures",
-    env={"required": True},
     seed={"help": _SEED},
     active={"help": f"The most questions before each guess.  [default: {QUESTIONS}]"},
 )
 def command(reverse: bool, kind: str | None, **chosen: Any) -> None:
     """Guess a secret rule by experiment, or think of one and let the solver guess."""
+    if chosen["env"] is None and chosen["load"] is None:
+        raise click.UsageError("Missing option '--env'.")
     with suppress(ImportError):
         import readline  # noqa: F401  (Importing it gives prompts a history and editing keys.)
     if reverse:

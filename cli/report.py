@@ -4,12 +4,11 @@ from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Sequence
 from os import PathLike
-from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from elframe.comparison import Comparison, Row
-from elframe.files import atomic_write
+from elframe.files import atomic_write, user_path
 from elframe.jsonl import Record
 
 from .charts import charts
@@ -35,7 +34,7 @@ def write_report(
         charts={problem: charts(rows) for problem, rows in by_problem.items()},
         games=_games(comparison.rows),
     )
-    with atomic_write(Path(path)) as file:
+    with atomic_write(user_path(path)) as file:
         file.write(page.encode(errors="replace"))
 
 

@@ -6,7 +6,7 @@ import click
 
 import elframe
 
-from .options import ACTIVE, GAMES, PROBLEM, SEARCH, TRAINING, json_option, settings
+from .options import ACTIVE, GAMES, PROBLEM, SEARCH, TRAINING, json_option, save_option, settings
 from .progress import watched
 from .results import show_run
 
@@ -14,7 +14,7 @@ from .results import show_run
 @click.command("run")
 @settings(*PROBLEM, *GAMES, *TRAINING, *SEARCH, *ACTIVE)
 @click.option("--predictions", metavar="FILE", help="Write each game's answer as a JSON line.")
-@click.option("--save", metavar="DIR", help="Keep the trained model in this folder, for --load.")
+@save_option
 @json_option
 def command(as_json: bool, **chosen: Any) -> None:
     """Build a benchmark, train a solver on it, solve its games and score the answers."""

@@ -6,17 +6,18 @@ import click
 
 import elframe
 
-from .options import PROBLEM, TRAINING, json_option, settings
+from .options import PROBLEM, TRAINING, json_option, save_option, settings
 from .progress import watched
 from .text import print_json, printable
 
-_INTERPRETER = "exact, learned, or a plugin's.  [default: exact, with --env and no --load]"
+_INTERPRETER = "exact, learned, or a plugin's.  [default: exact, with --env and no model]"
 
 
 @click.command("tag")
 @click.argument("explanation")
 @click.argument("elements", nargs=-1, required=True)
 @settings(*PROBLEM, *TRAINING, interpreter={"help": _INTERPRETER})
+@save_option
 @json_option
 def command(explanation: str, elements: tuple[str, ...], as_json: bool, **chosen: Any) -> None:
     """Say whether EXPLANATION holds of each of the ELEMENTS."""

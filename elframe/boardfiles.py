@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 
 from .elements import Element, Elements
 from .errors import ElframeError, located
+from .files import user_path
 from .interfaces import Universe
 from .jsonl import open_text
 from .notation import Notation, read_tags
@@ -19,7 +21,8 @@ MAX_ROWS, MAX_CHARACTERS = 2_000, 2_000_000
 _COLUMNS = ("element", "tag")
 _DELIMITERS = ",;\t|"
 
-Board = str | PathLike[str] | Iterable[tuple[object, object]] | Mapping[Any, object]
+Board = str | PathLike[str] | Iterable[Any] | Mapping[Any, Any]
+"""A CSV file; pairs or records of element and tag; tags by element; or the two columns."""
 
 
 class Row(NamedTuple):
@@ -33,8 +36,11 @@ class Row(NamedTuple):
 def read_any(board: Board, universe: Universe) -> list[Row]:
     """The different rows of a board, in whichever form it comes."""
     if isinstance(board, str | PathLike):
-        return read_board(Path(board), universe)
-    pairs = list(board.items() if isinstance(board, Mapping) else board)
+        return read_board(user_path(board), universe)
+    if isinstance(board, Mapping):
+        columns = set(board) == set(_COLUMNS)
+        board = zip(*itemgetter(*_COLUMNS)(board), strict=True) if columns else board.items()
+    pairs: list[Any] = [[*map(r.get, _COLUMNS)] if isinstance(r, Mapping) else r for r in board]
     for pair in pairs:
         if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise ElframeError(f"A row of a board is a pair (element, tag), not {pair!r}.")

@@ -1,8 +1,8 @@
 """Every choice that a user makes about a run."""
 
-import os
 from collections.abc import Mapping
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -11,6 +11,7 @@ from attrs import field, frozen
 
 from .benchmark import Protocol
 from .errors import ElframeError, located, suggest
+from .files import user_path
 from .options import build_options, convert, spell
 from .plugins import BUILT_IN_INTERPRETERS, EnvironmentSpec, InterpreterSpec, NoOptions, SolverSpec
 from .registry import registry
@@ -35,14 +36,18 @@ SOLVER_SETTINGS = (
 """The settings that vary a solver and leave the benchmark as it is."""
 
 
+def _folder(path: str | PathLike[str] | None) -> str | None:
+    return None if path is None else str(user_path(path))
+
+
 @frozen(kw_only=True)
 class Config:
     """The options of `elframe run`. A size of None is the usual one, as far as it fits."""
 
     env: str | None = None
-    data: str | None = field(default=None, converter=attrs.converters.optional(os.fspath))
+    data: str | None = field(default=None, converter=_folder)
     solver: str = "crn"
-    load: str | None = field(default=None, converter=attrs.converters.optional(os.fspath))
+    load: str | None = field(default=None, converter=_folder)
     """The folder of a saved model, which takes the place of training."""
     rules: int | None = None
     observations: int | None = None
@@ -77,7 +82,7 @@ class Config:
                 with located(flag(name)):
                     chosen[name] = convert(value, types[name])
         if "load" in chosen:
-            chosen = SavedModel(Path(chosen["load"])).complete(chosen)
+            chosen = SavedModel(user_path(chosen["load"])).complete(chosen)
         return cls(**chosen)
 
     def __attrs_post_init__(self) -> None:
@@ -184,7 +189,7 @@ class Config:
             if spell(asked) != spell(trained):
                 raise ElframeError(
                     f"The model in {self.load} was trained with {name}{spell(trained)}, and not "
-                    f"{spell(asked)}. Leave that option out."
+                    f"{spell(asked)}. That is settled by its training."
                 )
 
         for name in ("solver", "preset", "scramble"):

@@ -1,6 +1,7 @@
 """Putting one question to a model, or getting one to put many to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from typing import Any, overload
 
@@ -8,6 +9,7 @@ from .boardfiles import Board
 from .config import Config
 from .errors import ElframeError
 from .explaining import Explained
+from .files import user_path
 from .model import Model
 from .progress import Progress
 
@@ -20,24 +22,33 @@ def tag(
     explanation: str,
     elements: Sequence[object],
     *,
+    save: str | PathLike[str] | None = None,
     progress: Progress | None = None,
     **settings: object,
 ) -> bool | list[bool]:
     """Whether an explanation holds of each element, or of one. `settings` are those of `Config`.
 
-    The interpreter is the exact one if there is an environment, unless a model is loaded.
+    The interpreter is the exact one if there is an environment, and no model is saved or loaded.
     """
-    exact = settings.get("env") is not None and settings.get("load") is None
+    exact = settings.get("env") is not None and settings.get("load") is None and save is None
     interpreter = settings.get("interpreter") or ("exact" if exact else "learned")
     config = Config.of(**settings | {"interpreter": interpreter})
     if config.interpreter != "learned" and settings.get("solver") is not None:
         raise ElframeError("--solver only applies here with --interpreter learned.")
-    return Model(config, progress).tag(explanation, elements)
+    with _consulted(Model(config, progress), save) as model:
+        return model.tag(explanation, elements)
 
 
-def explain(board: Board, *, progress: Progress | None = None, **settings: object) -> Explained:
+def explain(
+    board: Board,
+    *,
+    save: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+    **settings: object,
+) -> Explained:
     """What explains the board. `settings` are the fields of `Config`."""
-    return Model(Config.of(**settings), progress).explain(board)
+    with _consulted(Model(Config.of(**settings), progress), save) as model:
+        return model.explain(board)
 
 
 def load(
@@ -47,3 +58,13 @@ def load(
     model = Model(Config.of(load=folder, **settings), progress)
     model.solver, model.problem.outline  # noqa: B018  (Reading them loads them.)
     return model
+
+
+@contextmanager
+def _consulted(model: Model, save: str | PathLike[str] | None) -> Iterator[Model]:
+    """Saves afterwards, so that a faulty question is refused before any training."""
+    if save is not None:
+        model.check_savable(user_path(save))
+    yield model
+    if save is not None:
+        model.save(save)

@@ -10,7 +10,7 @@ import numpy as np
 from .config import Config
 from .elements import Elements, Symbol, attributes_of
 from .errors import ElframeError
-from .files import check_free, drafts
+from .files import check_free, drafts, user_path
 from .folders import ATTRIBUTES, FILES, KEY, TEST, TRAIN, UNIVERSE
 from .jsonl import Record, write_lines
 from .problem import Problem
@@ -24,7 +24,7 @@ def export(
     folder: str | PathLike[str], *, progress: Progress | None = None, **settings: object
 ) -> list[Path]:
     """Writes the benchmark that `settings`, the fields of `Config`, decide. Returns the files."""
-    folder, problem = Path(folder), Problem(Config.of(**settings), progress)
+    folder, problem = user_path(folder), Problem(Config.of(**settings), progress)
     if problem.config.load is not None:
         raise ElframeError("A saved model has no training data to export.")
     check_free(folder, FILES)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryDirectory
@@ -20,6 +21,13 @@ def home() -> Path:
 
 def cache_folder() -> Path:
     return home() / "cache"
+
+
+def user_path(path: str | PathLike[str]) -> Path:
+    """A path that a caller named. A notebook has no shell to expand a `~` in it."""
+    if path == "":
+        raise ElframeError("A path is empty. Write . for the current folder.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111  (It leaves a name such as ~draft alone.)
 
 
 def check_writable(path: Path) -> None:

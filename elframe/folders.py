@@ -144,7 +144,7 @@ class Folder:
         kind, held_out = None, False
         if self._environment and explanation:
             kind = self._environment.kind(explanation)
-            held_out = self._environment.is_held_out(explanation)
+            held_out = bool(self._environment.is_held_out(explanation))
         if record.get("kind") is not None:
             kind = entry(record, "kind", str)
         if record.get("held_out") is not None:

@@ -56,15 +56,22 @@ def grid(
     configs, unused = [], {*shared, *options}
     named = [read_name(text, "solver") for text in solvers]
     for problem, (rules, observations), solver in product(problems, sizes, named):
-        bare = Config.of(env=problem.get("env"), data=problem.get("data"), solver=solver["solver"])
+        load = solver.get("load") or shared.get("load")
+        bare = Config.of(
+            env=problem.get("env"), data=problem.get("data"), solver=solver["solver"], load=load
+        )
         common = {name: shared[name] for name in shared if name not in bare.idle_settings()}
         known = _option_names("env", bare.env_spec) | _option_names("solver", bare.solver_spec)
         fitting = {name: options[name] for name in options if name.replace("-", "_") in known}
         unused -= {*common, *fitting}
         own = fitting | problem.get("options", {}) | solver["options"]
         cell = {**common, **problem, **solver, "options": own}
+        if load:
+            # It meets the games of its rivals, and just once, since no seed changes it.
+            cell.setdefault("benchmark_seed", cell.setdefault("seed", 0))
         first = Config.of(**cell, rules=rules, observations=observations)
-        configs += [attrs.evolve(first, seed=first.seed + step) for step in range(seeds)]
+        steps = range(1 if load else seeds)
+        configs += [attrs.evolve(first, seed=first.seed + step) for step in steps]
     for name in sorted(unused) if configs else ():
         spelt = f"-o {name}" if name in options else flag(name)
         raise ElframeError(f"{spelt} applies to none of these runs. See `elframe list`.")

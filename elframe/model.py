@@ -1,6 +1,7 @@
 """A problem together with a solver that has learned it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -11,7 +12,7 @@ from .config import Config
 from .elements import Elements
 from .errors import ElframeError, check_words, located
 from .explaining import Explained, examine
-from .files import check_free, drafts
+from .files import check_free, drafts, user_path
 from .hashing import derive_seed
 from .interfaces import Interpreter, Solver
 from .plugins import Setup
@@ -53,6 +54,7 @@ class Model:
         if self.ready_made is None:
             # Said now, and not after minutes of training.
             check_words(explanation, self.problem.outline.words, "Training never shows the word")
+            self._remark_on_form(explanation)
         interpreter = self.interpreter
         if not all(map(interpreter.knows, explanation.split())):
             known = list(filter(interpreter.knows, self.problem.words))
@@ -60,8 +62,16 @@ class Model:
         tags: list[bool] = interpreter.tag([explanation], Elements.of(parsed))[0].tolist()
         return tags
 
+    def _remark_on_form(self, explanation: str) -> None:
+        """A learned interpreter makes sense of ill-formed text, which may well be a slip."""
+        try:
+            if self.problem.environment:
+                self.problem.environment.language.parse(explanation)
+        except ElframeError as error:
+            self.progress.note(f"This is ill formed, so its tags are only a guess. {error}")
+
     def explain(self, board: Board) -> Explained:
-        """Explains a CSV file, pairs of element and tag, or a mapping from elements to tags."""
+        """What explains the board, as `elframe explain` says."""
         self.config.check_solver()
         rows = read_any(board, self.problem.universe)
         if len({row.tag for row in rows}) == 1:
@@ -83,22 +93,30 @@ class Model:
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Keeps the trained solver in a folder, from which `load` brings it back."""
-        self.check_savable(Path(folder))
-        with drafts(Path(folder), ENTRIES) as draft:
-            write_model(draft, self.solver, self.problem.outline, provenance(self.config))
+        self.check_savable(user_path(folder))
+        with self.saving(user_path(folder)):
+            pass
+
+    @contextmanager
+    def saving(self, folder: Path) -> Iterator[None]:
+        """Writes the solver as it is now, and puts it in the folder if the block ends well."""
+        solver = self.solver
+        with drafts(folder, ENTRIES) as draft:
+            write_model(draft, solver, self.problem.outline, provenance(self.config))
+            yield
 
     def check_savable(self, folder: Path) -> None:
         """Refuses, before any training, a model or a folder with which saving would fail."""
         if self.config.load is not None:
             raise ElframeError(f"This model is saved already: copy the folder {self.config.load}.")
         check_free(folder, ENTRIES)
-        if not (self.untrained.has("save") and self.untrained.has("load")):
+        if not (self.built.has("save") and self.built.has("load")):
             raise ElframeError(f"The solver {self.config.solver!r} cannot be saved.")
 
     @cached_property
     def solver(self) -> Solver:
         """The solver, fitted or loaded."""
-        solver, saved = self.untrained, self.config.saved
+        solver, saved = self.built, self.config.saved
         if saved:
             saved.restore(solver)
         else:
@@ -106,8 +124,8 @@ class Model:
         return solver
 
     @cached_property
-    def untrained(self) -> Screened:
-        """The same object as `solver`, but asking for it here does not fit it."""
+    def built(self) -> Screened:
+        """The solver, whether or not it is fitted yet."""
         config, naming = self.config, self.problem.naming
         config.check_solver()
         spec, interpreter, rules = config.solver_spec, self.ready_made, None

@@ -95,8 +95,8 @@ class Problem:
     def benchmark(self) -> Benchmark:
         config = self.config
         if config.saved and config.env is None and config.data is None:
-            missing = config.as_trained("env")
-            advice = f"Install the environment {missing!r}" if missing else "Name an --env"
+            own = config.as_trained("env")
+            advice = f"Install and name its environment {own!r}" if own else "Name an --env"
             raise ElframeError(f"There are no games for this model. {advice}, or give --data.")
         key = self._contents, attrs.astuple(config.protocol), config.saved and config.saved.id
         benchmark = self._shelf.benchmark(key, self.training, lambda t: self._source.complete(t))
@@ -107,7 +107,7 @@ class Problem:
         if config.active is not None:
             benchmark = leave_room(benchmark, self.semantics, config.protocol.seed)
         if config.saved:
-            admit_games(self.outline, benchmark, self.semantics if self.environment else None)
+            benchmark = self._admitted(benchmark)
         return benchmark
 
     def draw(self, element: Element) -> list[Glyph]:
@@ -115,6 +115,20 @@ class Problem:
             return self.environment.universe.draw(element)
         tokens = [symbol[0] for symbol in element]
         return [Glyph(("" if all(len(token) == 1 for token in tokens) else " ").join(tokens))]
+
+    def _admitted(self, benchmark: Benchmark) -> Benchmark:
+        admit_games(self.outline, benchmark, self.semantics if self.environment else None)
+        notes = list(benchmark.notes)
+        if self.environment is None and benchmark.key:
+            notes.append(
+                "With no environment, a game of a class that the model was trained on "
+                "goes unnoticed unless its key has the very words of a training explanation."
+            )
+        if self.config.data is None and self.config.as_trained("data") is not None:
+            notes.append(
+                "The model learned from a data folder, but these games are not that one's."
+            )
+        return attrs.evolve(benchmark, notes=tuple(notes))
 
     @property
     def _shelf(self) -> Shelf:

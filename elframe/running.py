@@ -1,6 +1,6 @@
 """The main job: build the benchmark, train, solve, score."""
 
-from contextlib import ExitStack
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
@@ -8,7 +8,7 @@ from time import perf_counter
 from .active import Experimenter
 from .config import Config
 from .errors import ElframeError
-from .files import check_writable, drafts
+from .files import check_writable, user_path
 from .folders import data_files
 from .jsonl import Record, write_lines
 from .model import Model
@@ -16,7 +16,7 @@ from .progress import Progress
 from .provenance import provenance, run_key
 from .recording import record
 from .records import Answer, Game
-from .saved import ENTRIES, write_model
+from .saved import ENTRIES
 from .solving import solve_all
 from .store import Run
 from .survey import describe_data
@@ -38,10 +38,12 @@ def run(
     config, progress = Config.of(**settings), progress or Progress()
     config.check_solver()
     model, facts = Model(config, progress), provenance(config)
-    if predictions is not None:
-        _check_destination(Path(predictions), config)
-    if save is not None:
-        model.check_savable(Path(save))
+    destination = None if predictions is None else user_path(predictions)
+    folder = None if save is None else user_path(save)
+    if destination:
+        _check_destination(destination, config, folder)
+    if folder:
+        model.check_savable(folder)
 
     with progress.task("Preparing the benchmark", 1) as advance:
         benchmark = model.problem.benchmark
@@ -49,16 +51,13 @@ def run(
     for note in (describe_data(model.problem.outline, benchmark), *benchmark.notes):
         progress.note(note)
 
-    model.untrained  # noqa: B018  (Importing the solver is no part of its fitting.)
+    model.built  # noqa: B018  (Importing the solver is no part of its fitting.)
     before_fit = perf_counter()
-    solver = model.solver
+    model.solver  # noqa: B018
     fit_seconds = perf_counter() - before_fit
-    with ExitStack() as stack:
-        if save is not None:
-            # Written before it meets a game, but put in place last, so that the run can resume.
-            draft = stack.enter_context(drafts(Path(save), ENTRIES))
-            write_model(draft, solver, model.problem.outline, facts)
-        return _play(model, facts, started, fit_seconds, predictions)
+    # The model is written before it meets a game, but appears last, so that the run can resume.
+    with model.saving(folder) if folder else nullcontext():
+        return _play(model, facts, started, fit_seconds, destination)
 
 
 def _play(
@@ -66,7 +65,7 @@ def _play(
     facts: Record,
     started: float,
     fit_seconds: float,
-    predictions: str | PathLike[str] | None,
+    predictions: Path | None,
 ) -> Run:
     config, progress, problem = model.config, model.progress, model.problem
     solver, benchmark = model.solver, problem.benchmark
@@ -91,19 +90,24 @@ def _play(
         )
         if predictions is not None:
             answers = (outcome.answer for outcome in outcomes)
-            write_lines(Path(predictions), map(_prediction, benchmark.games, answers))
+            write_lines(predictions, map(_prediction, benchmark.games, answers))
         journal.unlink()
         asked.unlink(missing_ok=True)
     return result
 
 
-def _check_destination(path: Path, config: Config) -> None:
+def _check_destination(path: Path, config: Config, save: Path | None) -> None:
     inputs = [] if config.data is None else data_files(Path(config.data))
     inputs += config.saved.files() if config.saved else []
     if path.resolve() in {file.resolve() for file in inputs}:
         raise ElframeError(
             f"--predictions would overwrite {path}, which is part of the data or the model."
         )
+    if save and (
+        save.resolve().is_relative_to(path.resolve())
+        or any(path.resolve().is_relative_to(save.resolve() / name) for name in ENTRIES)
+    ):
+        raise ElframeError(f"--predictions cannot write {path}, where --save puts the model.")
     check_writable(path)
 
 

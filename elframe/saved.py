@@ -37,13 +37,13 @@ class SavedModel:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        if not (folder / MANIFEST).is_file():
+        self._manifest = read_object(folder / MANIFEST) if (folder / MANIFEST).is_file() else {}
+        if type(version := self._manifest.pop("format", None)) is not int:
             raise ElframeError(
-                f"{folder} is not a saved model, which is a folder with a {MANIFEST}. "
-                "`elframe run --save DIR` writes one."
+                f"{folder} is not a saved model, which is a folder with the {MANIFEST} that "
+                "`elframe run --save DIR` writes."
             )
-        self._manifest = read_object(folder / MANIFEST)
-        if (version := self._manifest.pop("format", None)) != FORMAT:
+        if version != FORMAT:
             raise ElframeError(
                 f"{folder} is a model of format {version}, and this version of elframe reads "
                 f"format {FORMAT}. A later format needs a later elframe."

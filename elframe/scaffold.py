@@ -7,13 +7,14 @@ from pathlib import Path
 from string import Template
 
 from .errors import ElframeError
+from .files import user_path
 from .plugins import EnvironmentSpec
 from .registry import registry
 
 
 def new_plugin(folder: str | Path) -> list[Path]:
     """Writes an installable environment, named after `folder`, and returns its files."""
-    folder = Path(folder)
+    folder = user_path(folder)
     name = folder.resolve().name
     if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name):
         raise ElframeError(

@@ -1,12 +1,12 @@
 """Answers that were made elsewhere, scored as a run."""
 
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 
 from .config import Config
 from .errors import ElframeError
+from .files import user_path
 from .folders import claim_id, read_answers
 from .grid import stem
 from .hashing import file_digest
@@ -37,7 +37,7 @@ def score(
     # What follows a solver's name and a colon, `compare` takes for that solver's options.
     if not stem(name) or stem(name) in [spec.name for spec in registry().specs(SolverSpec)]:
         raise ElframeError(f"Give the answers a name of their own, which {name!r} is not.")
-    path, problem = Path(predictions), Problem(Config.of(**settings, solver=name), progress)
+    path, problem = user_path(predictions), Problem(Config.of(**settings, solver=name), progress)
     facts = provenance(problem.config, solver=False)
     facts["config"]["answers"] = file_digest(path)
     reader = _Reader(problem)

@@ -40,6 +40,8 @@ def sweep(
         raise ElframeError("--jobs and --threads must be at least 1.")
     for config in configs:
         config.check_solver()
+        if config.load is not None and scheduler is not None:
+            raise ElframeError("A saved model does not travel to a cluster. Leave --scheduler out.")
     cells = {run_key(provenance(config)): config for config in configs}
     stored = {key: [] if fresh else list_runs(key=key, progress=progress) for key in cells}
     runs = {key: found[-1] for key, found in stored.items() if found}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import starmap
 
 import numpy as np
 import torch
@@ -45,8 +46,8 @@ class LearnedInterpreter(Interpreter):
     def each(self, questions: Sequence[Question]) -> Iterator[Floats]:
         """Reading a clause costs more than running it on a board, so many are read at once."""
         for group in _groups(questions):
-            if len(group) == 1:
-                yield self.probabilities(*group[0])
+            if len(group) == 1 or not all(texts and len(elements) for texts, elements in group):
+                yield from starmap(self.probabilities, group)
                 continue
             parsed = self._parse([text for texts, _ in group for text in texts])
             programs = self._reader.evaluator.read(parsed.spellings)
@@ -101,15 +102,14 @@ class LearnedInterpreter(Interpreter):
         return logits
 
 
-def _groups(questions: Sequence[Question]) -> Iterator[list[Question]]:
-    """Neighbours that are few enough to be read together. An empty question stays alone."""
-    group: list[Question] = []
+def _groups(questions: Sequence[Question]) -> list[list[Question]]:
+    """Runs of neighbours whose explanations are few enough to be read together."""
+    groups: list[list[Question]] = []
     room = 0
-    for texts, elements in questions:
-        size = len(texts) if texts and len(elements) else _CLAUSES + 1
-        if size > room:
-            yield from filter(None, [group])
-            group, room = [], _CLAUSES
-        group.append((texts, elements))
-        room -= size
-    yield from filter(None, [group])
+    for question in questions:
+        if not groups or len(question[0]) > room:
+            groups.append([])
+            room = _CLAUSES
+        groups[-1].append(question)
+        room -= len(question[0])
+    return groups

@@ -50,8 +50,15 @@ def test_a_loaded_model_plays_its_own_benchmark_unless_told_otherwise(model):
 def test_a_sweep_reuses_a_loaded_models_run_wherever_the_folder_lies(model, tmp_path):
     run = elframe.run(load=model, interpreter="exact")
     moved = model.rename(tmp_path / "moved")
-    table = elframe.compare(env="toy", solver=f"search:load={moved},interpreter=exact")
-    assert table.rows[0].runs[0].id == run.id
+    table = elframe.compare(solver=f"search:load={moved},interpreter=exact", seed=3, seeds=2)
+    assert [found.id for found in table.rows[0].runs] == [run.id]
+
+
+def test_a_sweep_puts_a_loaded_model_to_the_games_of_its_rivals(model):
+    table = elframe.compare(env="toy", solver=f"search:load={model},interpreter=exact")
+    assert "was trained on the classes" in str(table.failures)
+    with pytest.raises(ElframeError, match="does not travel"):
+        elframe.compare(solver=f"search:load={model}", scheduler="unused")
 
 
 def test_another_seeds_games_are_refused_if_training_had_their_classes(model):
@@ -81,6 +88,59 @@ def test_with_no_environment_a_trained_explanation_is_refused(tmp_path, games):
         elframe.run(load=tmp_path / "model", data=games(trained_rule(tmp_path / "model")))
     with pytest.raises(ElframeError, match="no games for this model"):
         elframe.run(load=tmp_path / "model")
+
+
+def test_a_run_says_what_could_not_be_checked_and_whose_games_it_played(tmp_path):
+    elframe.export(tmp_path / "data", env="toy")
+    Model(Config(data=tmp_path / "data", solver="search", env="toy")).save(tmp_path / "model")
+    notes = elframe.run(load=tmp_path / "model", interpreter="exact").summary["notes"]
+    assert "these games are not that one's" in notes[-1]
+    Model(Config(data=tmp_path / "data", solver="recall")).save(tmp_path / "bare")
+    problem = Problem(Config.of(load=tmp_path / "bare", data=tmp_path / "data"))
+    assert "goes unnoticed" in problem.benchmark.notes[-1]
+
+
+def test_a_tilde_is_the_users_home_in_every_path(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    elframe.export("~/data", env="toy")
+    elframe.run(env="toy", data="~/data", save="~/model", predictions="~/answers.jsonl", **SEARCH)
+    assert elframe.score("~/answers.jsonl", name="again", env="toy").metrics["r_acc"] == 1
+    (tmp_path / "board.csv").write_text("element,tag\nrrrr,yes\ngggg,no")
+    assert elframe.load("~/model", interpreter="exact").explain("~/board.csv").explanation
+    assert not (tmp_path / "~").exists()
+    with pytest.raises(ElframeError, match="path is empty"):
+        elframe.run(env="toy", save="", **SEARCH)
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        {"rrrr": True, "gggg": "no"},
+        [{"element": "rrrr", "tag": 1, "remark": ""}, {"element": "gggg", "tag": 0}],
+        {"element": ["rrrr", "gggg"], "tag": [True, False]},
+    ],
+)
+def test_a_board_is_the_same_in_any_form(board):
+    pairs = [("rrrr", True), ("gggg", False)]
+    assert elframe.explain(board, env="toy", **SEARCH) == elframe.explain(
+        pairs, env="toy", **SEARCH
+    )
+
+
+def test_tag_and_explain_save_the_model_that_they_train(tmp_path, cli, toy):
+    rule = toy.training.explanations[0]
+    cli("tag", "--env", "toy", "--solver", "recall", "--save", tmp_path / "tag", rule, "rgbb")
+    elframe.explain({"rrrr": True}, env="toy", solver="recall", save=tmp_path / "explain")
+    for name in ("tag", "explain"):
+        assert rule in elframe.load(tmp_path / name).problem.outline.explanations
+
+
+@pytest.mark.parametrize("predictions", ["", "model.json", "solver/answers.jsonl"])
+def test_predictions_cannot_take_the_models_place(tmp_path, predictions):
+    folder = tmp_path / "model"
+    with pytest.raises(ElframeError, match="where --save puts the model"):
+        elframe.run(env="toy", save=folder, predictions=folder / predictions, **SEARCH)
 
 
 def test_tokens_keep_the_attributes_that_the_model_learned_them_with(tmp_path, games):
@@ -113,7 +173,7 @@ def test_a_model_outlives_its_environments_plugin(tmp_path, install_plugin, monk
     problem = elframe.load(tmp_path / "model").problem
     assert problem.environment is None
     assert problem.notation.typed("rgbb")[0] == ("r", "red")
-    with pytest.raises(ElframeError, match="Install the environment 'brief'"):
+    with pytest.raises(ElframeError, match="Install and name its environment 'brief'"):
         elframe.run(load=tmp_path / "model")
 
 

@@ -49,7 +49,7 @@ def test_questions_get_the_same_answers_together_as_apart(toy, study, kind):
     rules, pool = [*toy.semantics.rules, "and is", "nonsense"], toy.semantics.elements
     questions = [
         (random.choice(rules, count).tolist(), pool[random.randint(len(pool), size=size)])
-        for count, size in [(3, 5), (1, 40), (0, 2), (200, 3), (100, 1), (2, 0), (300, 2), (1, 1)]
+        for count, size in [(3, 5), (1, 40), (200, 3), (100, 1), (0, 2), (2, 0), (300, 2), (1, 1)]
     ]
     for question, chances in zip(questions, interpreter.each(questions), strict=True):
         alone = interpreter.probabilities(*question)

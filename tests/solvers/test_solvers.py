@@ -143,6 +143,13 @@ def test_a_loaded_model_tags_and_explains_plain_strings(trained, tmp_path, cli, 
     assert json.loads(tagged.stdout) == [True, False]
 
 
+def test_an_ill_formed_explanation_is_read_with_a_warning(trained, listener):
+    elframe.tag("first is red", ["rgbb"], interpreter="learned", progress=listener, **trained)
+    assert not listener.notes
+    elframe.tag("red is first", ["rgbb"], interpreter="learned", progress=listener, **trained)
+    assert "ill formed" in listener.notes[0]
+
+
 def test_a_model_says_what_it_never_learned(trained, tmp_path):
     with pytest.raises(ElframeError, match="learns nothing to save"):
         elframe.run(solver="exhaustive", interpreter="exact", save=tmp_path / "none", **trained)
