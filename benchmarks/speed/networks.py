@@ -1,13 +1,13 @@
 """Times `crn` on Odeen beside the paper's networks, as `--preset paper` builds them.
 
-The paper's would take days to train, so their game is timed after a few steps. That leaves the cost
-of a pass as it is, but their conjectures may be longer or shorter than a trained model's.
+The paper's would take days to train. Their steps are timed at full size, and their game after some
+training on small batches, which is enough for conjectures to take as many words as real ones.
 """
 
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from unittest.mock import patch
@@ -19,7 +19,7 @@ from elframe import Config, Model
 from elframe_solvers import paper
 from elframe_solvers.training import Course
 
-PAPER_GAMES, PAPER_STEPS = 5, 3
+PAPER_GAMES = 10
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -44,6 +44,13 @@ def time_steps(model: Model) -> dict[str, float]:
     return {name: median(found) for name, found in times.items()}
 
 
+def time_paper(steps: int, batch: int) -> tuple[Model, dict[str, float]]:
+    model = Model(Config(env="odeen", preset="paper"))
+    schedule = evolve(paper.SCHEDULE, steps=steps, rounds=1)
+    with patch.multiple(paper, SCHEDULE=schedule, BATCH=batch):
+        return model, time_steps(model)
+
+
 def time_game(model: Model, count: int | None = None) -> float:
     games = model.problem.benchmark.games[:count]
     return seconds(lambda: list(model.solver.solve(games))) / len(games)
@@ -52,9 +59,7 @@ def time_game(model: Model, count: int | None = None) -> float:
 def main() -> None:
     ours = elframe.load("model")
     brief = Model(Config(env="odeen", options={"solver.effort": 0.05}))
-    theirs = Model(Config(env="odeen", preset="paper"))
-    with patch.object(paper, "SCHEDULE", evolve(paper.SCHEDULE, steps=PAPER_STEPS, rounds=1)):
-        their_steps = time_steps(theirs)
+    (_, their_steps), (theirs, _) = time_paper(3, paper.BATCH), time_paper(150, 16)
     our_steps, games = time_steps(brief), [time_game(ours), time_game(theirs, PAPER_GAMES)]
     rows = {
         "A step of the interpreter": (our_steps["interpreter"], their_steps["interpreter"]),
@@ -66,6 +71,10 @@ def main() -> None:
         print(f"| {name} | {1000 * fast:.1f} | {1000 * slow:,.0f} | {slow / fast:.0f} |")
     hours = sum(their_steps.values()) * paper.SCHEDULE.steps / 3600
     print(f"\nAll {paper.SCHEDULE.steps:,} steps of both the paper's networks: {hours:.0f} hours.")
+    for name, model in {"our": ours, "their": theirs}.items():
+        answers = model.solver.solve(model.problem.benchmark.games[:2])
+        words = [len(rival.explanation.split()) for answer in answers for rival in answer.rivals]
+        print(f"The mean length of {name} conjectures: {mean(words):.1f} words.")
 
     board, rule = Path("board-32.csv"), ours.problem.outline.explanations[0]
     calls = {"tag": lambda: ours.tag(rule, "a....."), "explain": lambda: ours.explain(board)}
