@@ -90,7 +90,8 @@ class Elements:
         codes = self.codes
         if alphabet != self.alphabet:
             index = {symbol: code for code, symbol in enumerate(alphabet)}
-            codes = self.lookup([index.get(symbol, PAD) for symbol in self.alphabet], pad=PAD)
+            table = [*(index.get(symbol, PAD) for symbol in self.alphabet), PAD]
+            codes = np.array(table, code_type(len(alphabet)))[codes]
         wide = np.full((len(self), places), PAD, code_type(len(alphabet)))
         wide[:, : self.places] = codes[:, :places]
         return wide

@@ -50,7 +50,7 @@ def problem_cases(env: str, facts: dict[str, Any]) -> Iterator[Case]:
     yield from _questions(env, facts["rule"], facts["elements"])
     yield case("check", "", env)
     solvers = [f"--solver={name}" for name in ("crn", "emp-r", "emp-c", "exhaustive")]
-    yield case("compare, all stored", "4 runs", "--env", env, *solvers)
+    yield case("compare with all stored", "4 runs", "--env", env, *solvers)
     report = ["elframe:compare", "elframe_cli.report:write_report"]
     arguments = "--env", env, *solvers, "--report", "report.html"
     yield case("compare --report", "4 runs", *arguments, functions=report)
@@ -92,7 +92,7 @@ def _questions(env: str, rule: str, elements: Sequence[str]) -> Iterator[Case]:
         size, asked = f"{lines:,} elements", ("--", rule, *elements[:lines])
         yield case("tag", size, "--env", env, *asked)
         yield case("tag --load", size, "--load", "model", *asked)
-    yield case("explain, trained", f"{BOARDS[1]} rows", "--env", env, f"board-{BOARDS[1]}.csv")
+    yield case("explain from the cache", f"{BOARDS[1]} rows", "--env", env, f"board-{BOARDS[1]}.csv")
     for rows in BOARDS:
         yield case("explain --load", f"{rows} rows", "--load", "model", f"board-{rows}.csv")
     for rows in BOARDS:
