@@ -6,6 +6,8 @@ python benchmarks/failures.py env=odeen rules=500 observations=100
 import sys
 from collections import Counter
 
+import numpy as np
+
 from elframe import Answer, Config, Game, Model
 
 
@@ -15,7 +17,7 @@ def cause(model: Model, game: Game, answer: Answer) -> str:
     if class_of(answer.explanation or "") == class_of(truth):
         return "right"
     [chances] = model.interpreter.probabilities([truth], game.board.elements)
-    if ((chances > 0.5) != game.board.tags).any():
+    if not np.where(game.board.tags, chances > 0.5, chances <= 0.5).all():
         return "misread"
     return "lost to a rival" if answer.hits == len(game.board) else "never conjectured"
 

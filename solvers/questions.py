@@ -25,13 +25,16 @@ def choose_question(
         (panel, candidates, 0),
         (survivors, candidates, 0),
     ):
+        chances = interpreter.probabilities(voters, choices)
+        # 1 for true, -1 for false, and 0 to abstain.
+        votes = (chances > 0.5).astype(np.int8) - (chances <= 0.5)
         # Explanations that agree everywhere are one meaning, and get one vote.
-        votes = interpreter.probabilities(voters, choices) > 0.5
         meanings = np.array(list({row.tobytes(): row for row in votes}.values()))
         weights = 1 / np.sqrt(np.arange(1, len(meanings) + 1))
-        minority = np.minimum(weights @ meanings, weights @ ~meanings) / weights.sum()
-        if minority.max() > enough:
+        minority = np.minimum(weights @ (meanings > 0), weights @ (meanings < 0)) / weights.sum()
+        everything = len(voters) == len(survivors) and len(choices) == len(candidates)
+        if minority.max() > (0 if everything else enough):
             return int(minority.argmax())
-        if len(voters) == len(survivors) and len(choices) == len(candidates):
+        if everything:
             break
     return None

@@ -29,7 +29,8 @@ TRIALS = {
 }
 _CLEAR_LEAD = 1.5
 _MAX_PATTERN = 40
-# The loss is that of the hardest observations, and can lie flat while the others are being learned.
+# No `gain` is asked for: the loss is that of the hardest observations, and can lie flat while the
+# others are being learned.
 SCHEDULES = {
     "counter": Schedule(steps=3000, rate=0.01, decay=0.05, enough=0.03),
     "matcher": Schedule(steps=2100, rate=0.005, decay=0.05, enough=0.03),

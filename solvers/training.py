@@ -24,7 +24,7 @@ CHECKPOINT_SECONDS = 10
 _STRIDE = 10  # Steps between reseedings, which are the points where training can resume.
 _WARM_UP = 100
 _COOL_DOWN = 0.6  # As a share of the steps before it.
-_WEIGHTS = "weights.safetensors"
+_WEIGHTS, _CHECKPOINT = "weights.safetensors", "checkpoint.pt"
 
 
 class Diverged(ElframeError):
@@ -35,7 +35,7 @@ def train(study: Study, part: Part[Network]) -> Network:
     """The trained part, from the cache if it is there."""
     with study.bench(part.name) as folder, seeded(study, part.name):
         network = part.build().to(study.device)
-        checkpoint = folder / "checkpoint.pt"
+        checkpoint = folder / _CHECKPOINT
         if (folder / _WEIGHTS).exists():
             read_weights(network, folder / _WEIGHTS)
         else:
@@ -52,10 +52,12 @@ def forecast(study: Study, *parts: Part[Any]) -> None:
         with study.bench(part.name) as folder, seeded(study, part.name):
             if not (folder / _WEIGHTS).exists():
                 course = Course(study, part.name, part.teach(part.build().to(study.device)))
+                course.resume(folder / _CHECKPOINT)
+                left = course.left
                 course.step()  # The first one also warms the libraries up.
                 start = monotonic()
                 course.step()
-                seconds += (monotonic() - start) * course.end
+                seconds += (monotonic() - start) * left
     if seconds:
         length = f"{seconds / 3600:.1f} hours" if seconds > 3600 else f"{seconds / 60:.1f} minutes"
         study.setup.progress.note(
@@ -97,23 +99,28 @@ class Course:
     def end(self) -> int:
         return self._steady if self._schedule.plain else round(self._steady * (1 + _COOL_DOWN))
 
+    @property
+    def left(self) -> int:
+        return self.end - self._done
+
     def complete(self, checkpoint: Path) -> None:
-        most, saved = self.end, monotonic()
-        self._resume(checkpoint)
-        shown = most - (self.end - self._done)
-        with self._setup.progress.task(f"Training the {self.name}", most, shown) as advance:
-            while (left := self.end - self._done) > 0:
+        most, saved, progress = self.end, monotonic(), self._setup.progress
+        self.resume(checkpoint)
+        if self._done:
+            progress.note(f"Resuming the {self.name} from step {self._done:,}.")
+        with progress.task(f"Training the {self.name}", most, most - self.left) as advance:
+            while (left := self.left) > 0:
                 if self._done % _STRIDE == 0:
                     if monotonic() - saved > CHECKPOINT_SECONDS:
                         self._save(checkpoint)
                         saved = monotonic()
                     torch.manual_seed(derive_seed(self._setup.seed, self.name, self._done))
                 self.step()
-                advance(left - (self.end - self._done))
+                advance(left - self.left)
 
     def step(self) -> None:
         steady, rate = self._steady, self._schedule.rate
-        heat = min(1, (self.end - self._done) / max(1, self.end - steady))
+        heat = min(1, self.left / max(1, self.end - steady))
         if not self._schedule.plain:
             rate *= min(heat, (self._done + 1) / min(_WARM_UP, 2 * self._round))
         self._lesson.zero_grad()
@@ -150,10 +157,9 @@ class Course:
         with atomic_write(checkpoint) as file:
             file.write(buffer.getbuffer())
 
-    def _resume(self, checkpoint: Path) -> None:
+    def resume(self, checkpoint: Path) -> None:
         if checkpoint.exists():
             saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
             self._done, self._losses, self._history, states = saved
             for part, state in zip(self._stateful, states, strict=True):
                 part.load_state_dict(state)
-            self._setup.progress.note(f"Resuming the {self.name} from step {self._done:,}.")

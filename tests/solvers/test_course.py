@@ -1,8 +1,10 @@
+from itertools import count
+
 import pytest
 import torch
 
 from elframe_solvers import training
-from elframe_solvers.lessons import Schedule
+from elframe_solvers.lessons import Lesson, Part, Schedule
 from elframe_solvers.reading import Reading, learn_reader
 from elframe_solvers.study import Study
 
@@ -69,3 +71,30 @@ def test_training_leaves_the_callers_random_numbers_alone(toy, make_setup):
 )
 def test_a_lesson_ends_when_learned_stuck_or_out_of_rounds(losses, over):
     assert Schedule(600, 0.01, rounds=6, gain=0.05, enough=0.01).is_over(losses) is over
+
+
+def test_a_forecast_counts_only_the_steps_after_the_checkpoint(
+    toy, make_setup, listener, monkeypatch
+):
+    class Flat(Lesson):
+        schedule = Schedule(steps=50, rate=0.01, rounds=1, plain=True)
+
+        def __init__(self, network):
+            super().__init__()
+            self.network = network
+
+        def loss(self, heat):
+            if stop and next(taken) == 20:
+                raise KeyboardInterrupt
+            return self.network.weight.sum()
+
+    taken, stop = count(), True
+    part = Part("flat", lambda: torch.nn.Linear(1, 1), Flat)
+    study = Study(toy.training, make_setup(1, progress=listener))
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(training, "monotonic", count(step=60).__next__)  # A minute a step.
+    with pytest.raises(KeyboardInterrupt):
+        training.train(study, part)
+    stop = False
+    training.forecast(study, part)
+    assert "about 30.0 minutes" in listener.notes[-1]

@@ -90,3 +90,13 @@ def test_one_dissenter_among_many_survivors_is_still_asked_about():
     chances = np.ones((1000, 300))
     chances[997, 290] = 0
     assert choose_question(Table(chances), list(map(str, range(1000))), numbers(300)) == 290
+
+
+def test_to_abstain_is_not_to_disagree():
+    table = Table([[1, 1, 1], [np.nan, np.nan, np.nan], [np.nan, 1, 0]])
+    assert choose_question(table, ["0", "1"], numbers(3)) is None
+    assert choose_question(table, ["0", "1", "2"], numbers(3)) == 2
+
+
+def test_an_uneven_split_among_few_candidates_is_still_asked_about():
+    assert choose_question(Table(np.eye(6)), list("012345"), numbers(6)) == 0
