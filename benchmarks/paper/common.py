@@ -21,7 +21,10 @@ IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
 
 
 def sweep(solvers: Sequence[str], size: Size | None = None) -> dict[tuple[str, Size], Run]:
-    """Each solver's run at one size or at all, each on one thread so that its scores repeat."""
+    """Each solver's run at one size or at all.
+
+    Whatever is not in the cache yet is trained on one thread, so that its scores repeat.
+    """
     rules, observations = size or (RULES, OBSERVATIONS)
     comparison = elframe.compare(
         env="odeen",

@@ -1,4 +1,4 @@
-"""The experiments that need only stored runs."""
+"""The experiments whose figures are the scores of runs."""
 
 from common import DREAMLESS, EXACT, SIZES, USUAL, beside, keep, name, sweep, table
 from matplotlib.figure import Figure

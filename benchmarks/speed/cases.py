@@ -92,7 +92,9 @@ def _questions(env: str, rule: str, elements: Sequence[str]) -> Iterator[Case]:
         size, asked = f"{lines:,} elements", ("--", rule, *elements[:lines])
         yield case("tag", size, "--env", env, *asked)
         yield case("tag --load", size, "--load", "model", *asked)
-    yield case("explain from the cache", f"{BOARDS[1]} rows", "--env", env, f"board-{BOARDS[1]}.csv")
+    yield case(
+        "explain from the cache", f"{BOARDS[1]} rows", "--env", env, f"board-{BOARDS[1]}.csv"
+    )
     for rows in BOARDS:
         yield case("explain --load", f"{rows} rows", "--load", "model", f"board-{rows}.csv")
     for rows in BOARDS:

@@ -5,14 +5,13 @@ training on small batches, which is enough for conjectures to take as many words
 """
 
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
-from time import perf_counter
 from unittest.mock import patch
 
 from attrs import evolve
+from clock import clock
 
 import elframe
 from elframe import Config, Model
@@ -22,18 +21,12 @@ from elframe_solvers.training import Course
 PAPER_GAMES = 10
 
 
-def seconds(job: Callable[[], object]) -> float:
-    start = perf_counter()
-    job()
-    return perf_counter() - start
-
-
 def time_steps(model: Model) -> dict[str, float]:
     """Trains the model, and returns the median time of a step for each of its parts."""
     times, step = defaultdict(list), Course.step
 
     def timed(course: Course) -> None:
-        times[course.name].append(seconds(lambda: step(course)))
+        times[course.name].append(clock(lambda: step(course))[0])
 
     with (
         TemporaryDirectory() as home,
@@ -53,7 +46,7 @@ def time_paper(steps: int, batch: int) -> tuple[Model, dict[str, float]]:
 
 def time_game(model: Model, count: int | None = None) -> float:
     games = model.problem.benchmark.games[:count]
-    return seconds(lambda: list(model.solver.solve(games))) / len(games)
+    return clock(lambda: list(model.solver.solve(games)))[0] / len(games)
 
 
 def main() -> None:
@@ -79,9 +72,7 @@ def main() -> None:
     board, rule = Path("board-32.csv"), ours.problem.outline.explanations[0]
     calls = {"tag": lambda: ours.tag(rule, "a....."), "explain": lambda: ours.explain(board)}
     for name, call in calls.items():
-        print(
-            f"A loaded model's `{name}`: {1000 * median(seconds(call) for _ in range(9)):.1f} ms."
-        )
+        print(f"A loaded model's `{name}`: {1000 * clock(call, 9)[0]:.1f} ms.")
 
 
 if __name__ == "__main__":

@@ -3,11 +3,8 @@
 The plain ones run on a sample, must agree with ours there, and are scaled up to the whole job.
 """
 
-from collections.abc import Callable
-from time import perf_counter
-from typing import Any
-
 import numpy as np
+from clock import clock
 
 from elframe import Answer, Config, Element, Problem, bits
 from elframe.recording import score_games
@@ -15,16 +12,6 @@ from elframe.semantics import Semantics
 from elframe.solving import Outcome
 
 REPEATS = 3
-
-
-def timed(job: Callable[[], Any], repeats: int = REPEATS) -> tuple[float, Any]:
-    """The median seconds of a job, and its last result."""
-    seconds = []
-    for _ in range(repeats):
-        start = perf_counter()
-        result = job()
-        seconds.append(perf_counter() - start)
-    return float(np.median(seconds)), result
 
 
 def report(step: str, ours: float, plain: float) -> None:
@@ -57,10 +44,10 @@ def plain_holds(rule: str, structure: Element) -> bool:
 
 def time_tags(semantics: Semantics) -> None:
     rules, structures = semantics.rules, semantics.elements
-    ours, packed = timed(lambda: semantics.environment.interpreter.bits(rules, structures))
+    ours, packed = clock(lambda: semantics.environment.interpreter.bits(rules, structures), REPEATS)
     rows, columns = np.arange(0, len(rules), 101), np.arange(0, len(structures), 997)
     sample = list(structures[columns])
-    plain, tags = timed(lambda: [[plain_holds(rules[r], s) for s in sample] for r in rows], 1)
+    plain, tags = clock(lambda: [[plain_holds(rules[r], s) for s in sample] for r in rows])
     assert np.array_equal(tags, bits.pick(packed[rows], columns))
     report("All tags of all rules", ours, plain * len(rules) * len(structures) / np.size(tags))
 
@@ -70,7 +57,7 @@ def time_scoring(problem: Problem, noise: float) -> None:
     random = np.random.default_rng(0)
     guesses = [key[game.id].tags ^ (random.random(len(game.queries)) < noise) for game in games]
     outcomes = [Outcome(Answer(tags, semantics.rules[0])) for tags in guesses]
-    ours, scores = timed(lambda: score_games(problem, games, outcomes))
+    ours, scores = clock(lambda: score_games(problem, games, outcomes), REPEATS)
 
     def plain_nrs(position: int) -> bool:
         truth, guess = key[games[position].id].tags, guesses[position]
@@ -79,7 +66,7 @@ def time_scoring(problem: Problem, noise: float) -> None:
         return bool((truth != guess).sum() < (others != guess).sum(axis=1).min())
 
     sample = range(0, len(games), 100)
-    plain, wins = timed(lambda: list(map(plain_nrs, sample)), 1)
+    plain, wins = clock(lambda: list(map(plain_nrs, sample)))
     assert wins == [scores[position].values["nrs"] for position in sample]
     report(f"Scoring all games, {noise:.0%} of tags wrong", ours, plain * len(games) / len(sample))
 
