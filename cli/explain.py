@@ -7,7 +7,7 @@ import attrs
 import click
 
 import elframe
-from elframe import Explained
+from elframe import Config, Explained
 from elframe.options import spell
 
 from .options import PROBLEM, TRAINING, json_option, save_option, settings
@@ -22,17 +22,24 @@ _LISTED = 10
 @settings(*PROBLEM, *TRAINING, "conjectures")
 @save_option
 @json_option
-def command(board: str, as_json: bool, **chosen: Any) -> None:
+def command(board: str, as_json: bool, save: str | None, **chosen: Any) -> None:
     """Find the rule behind a board: a CSV file with the columns `element` and `tag`."""
-    explained = watched(elframe.explain, board, **chosen)
+    explained = watched(elframe.explain, board, save=save, **chosen)
     if as_json:
         print_json(attrs.asdict(explained))
         return
     click.echo("\n".join(map(printable, describe(explained))))
-    if explained.explanation is None:
-        click.echo(
-            "If the board is right, try more --conjectures, or --solver exhaustive.", err=True
-        )
+    if explained.explanation is None and (remedies := _remedies(Config.of(**chosen))):
+        click.echo(f"If the board is right, try {', or '.join(remedies)}.", err=True)
+
+
+def _remedies(config: Config) -> list[str]:
+    """The wider searches that these settings allow."""
+    allowed = {
+        "more --conjectures": "conjectures" not in config.idle_settings(),
+        "--solver exhaustive": config.env and not (config.load or config.solver_spec.needs_rules),
+    }
+    return [remedy for remedy in allowed if allowed[remedy]]
 
 
 def describe(found: Explained, noun: str = "line") -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import Any, cast
 import click
 
 import elframe
+from elframe.options import spell
 
 from .options import PROBLEM, TRAINING, json_option, save_option, settings
 from .progress import watched
@@ -27,4 +28,4 @@ def command(explanation: str, elements: tuple[str, ...], as_json: bool, **chosen
         return
     width = max(map(len, elements))
     for element, tag in zip(elements, tags, strict=True):
-        click.echo(f"{printable(element):{width}}  {'true' if tag else 'false'}")
+        click.echo(f"{printable(element):{width}}  {spell(tag)}")

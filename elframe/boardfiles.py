@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .elements import Element, Elements
+from .elements import Element, Elements, identity
 from .errors import ElframeError, located
 from .files import user_path
 from .interfaces import Universe
@@ -65,7 +65,7 @@ def read_rows(
     for number, written, tag in entries:
         with located(f"{noun} {number}"):
             row = Row(number, notation.typed(written), bool(read_tags([tag])[0]))
-        same = row.element if universe.ordered else tuple(sorted(row.element))
+        same = identity(row.element, universe.ordered)
         if (first := rows.setdefault(same, row)).tag != row.tag:
             raise ElframeError(
                 f"{noun}s {first.number} and {number} give {universe.format(row.element)} opposite "

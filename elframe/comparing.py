@@ -9,9 +9,11 @@ from .comparison import Comparison
 from .config import Config
 from .errors import ElframeError
 from .grid import grid, problems, stem
+from .hashing import digest
+from .jsonl import Record
 from .plugins import SolverSpec
 from .progress import Progress
-from .provenance import data_digest
+from .provenance import provenance
 from .registry import registry
 from .store import Run, find_run, list_runs
 from .sweeping import sweep
@@ -67,14 +69,19 @@ def compare(
 
 def _scored(name: str, posed: list[dict[str, Any]]) -> list[Run]:
     """The runs that `score` stored under this name, for any of these problems."""
-    wanted = [(config.env, data_digest(config)) for config in (Config.of(**p) for p in posed)]
+    configs = (Config.of(**problem) for problem in posed)
+    wanted = [_problem_key(provenance(config, solver=False)["config"]) for config in configs]
     return [
         run
         for run in list_runs()
         if run.summary["solver"] == name
         and "answers" in run.summary["config"]
-        and (run.summary["env"], run.summary["config"]["data_digest"]) in wanted
+        and _problem_key(run.summary["config"]) in wanted
     ]
+
+
+def _problem_key(resolved: Record) -> str:
+    return digest(resolved["env"], resolved["options"]["env"], resolved["data_digest"])
 
 
 def _listed(values: Any) -> list[Any]:

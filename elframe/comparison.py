@@ -10,10 +10,11 @@ from statistics import fmean, stdev
 import attrs
 from attrs import frozen
 
-from .estimates import Estimate, GameScore, around, estimate
+from .estimates import Estimate, GameScore, around, estimate, tabulate
 from .hashing import digest
 from .jsonl import Record
-from .metrics import HEADLINES, METRICS
+from .metrics import HEADLINES
+from .provenance import run_key
 from .store import Run
 
 
@@ -67,7 +68,7 @@ class Row:
     @cached_property
     def summary(self) -> Record:
         summaries = [run.summary for run in self.runs]
-        estimates = {metric: self.estimate(metric) for metric in METRICS}
+        means, intervals = tabulate(self.estimate)
         return {
             "problem": self.problem,
             "label": self.label,
@@ -76,8 +77,8 @@ class Row:
             "runs": [run.id for run in self.runs],
             "games": round(fmean(summary["games"] for summary in summaries)),
             "errors": sum(summary["errors"] for summary in summaries),
-            "metrics": {metric: found and found.mean for metric, found in estimates.items()},
-            "intervals": {m: found and [found.low, found.high] for m, found in estimates.items()},
+            "metrics": means,
+            "intervals": intervals,
             "seconds": _means([summary["seconds"] for summary in summaries]),
             "cost": _means([summary["cost"] for summary in summaries]),
         }
@@ -159,9 +160,7 @@ class Comparison:
 
 
 def _row_key(run: Run) -> str:
-    summary = run.summary
-    unseeded = summary["config"] | dict.fromkeys(("seed", "benchmark_seed", "data", "answers"))
-    return digest(unseeded, summary["versions"], summary["sources"], summary["given"])
+    return digest(run_key(run.summary, "seed", "benchmark_seed", "answers"), run.summary["given"])
 
 
 def _means(records: Sequence[Mapping[str, float | None]]) -> dict[str, float | None]:

@@ -13,7 +13,16 @@ from .benchmark import Protocol
 from .errors import ElframeError, located, suggest
 from .files import user_path
 from .options import build_options, convert, spell
-from .plugins import BUILT_IN_INTERPRETERS, EnvironmentSpec, InterpreterSpec, NoOptions, SolverSpec
+from .plugins import (
+    BUILT_IN_INTERPRETERS,
+    CONJECTURES,
+    DEVICE,
+    PRESET,
+    EnvironmentSpec,
+    InterpreterSpec,
+    NoOptions,
+    SolverSpec,
+)
 from .registry import registry
 from .saved import SavedModel
 
@@ -56,11 +65,11 @@ class Config:
     benchmark_seed: int | None = None
     split: str = "test"
     interpreter: str = "learned"
-    conjectures: int = 300
+    conjectures: int = CONJECTURES
     strict: bool = False
     scramble: bool = False
-    preset: str = "fast"
-    device: str = "auto"
+    preset: str = PRESET
+    device: str = DEVICE
     active: int | None = None
     """The most questions in a game, which then starts from two examples in place of its board."""
     questions: str = "chosen"
@@ -151,6 +160,8 @@ class Config:
         if self.interpreter != "learned":
             spec = self.interpreter_spec
             given += [f"{self.interpreter} interpreter", *(spec.given if spec else ())]
+        if (earlier := self.as_trained("interpreter")) not in ("learned", self.interpreter):
+            given.append(f"{earlier} interpreter in training")
         return given
 
     @property

@@ -24,6 +24,11 @@ def code_type(symbols: int) -> np.dtype[Any]:
     return np.min_scalar_type(-max(symbols, 1))
 
 
+def identity(element: Element, ordered: bool) -> Element:
+    """The same for all spellings of one element, which are several if order does not matter."""
+    return element if ordered else tuple(sorted(element))
+
+
 def attributes_of(alphabet: Collection[Symbol]) -> dict[str, Symbol] | None:
     """Each token's attributes, or None if some token has several sets of them."""
     attributes = {symbol[0]: symbol[1:] for symbol in alphabet}
@@ -106,9 +111,9 @@ class Elements:
             places -= 1
         return Elements(alphabet, self.recode(alphabet, places))
 
-    def keys(self) -> NDArray[np.void]:
+    def keys(self, ordered: bool = True) -> NDArray[np.void]:
         """One sortable value for each element; equal elements of this batch have equal keys."""
-        codes = np.ascontiguousarray(self.codes)
+        codes = np.ascontiguousarray(self.codes if ordered else np.sort(self.codes))
         return codes.view(np.dtype((np.void, codes.itemsize * self.places)))[:, 0]
 
     def unique(self) -> "Elements":

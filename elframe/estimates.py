@@ -1,12 +1,13 @@
 """From the scores of games to means with 95% intervals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 from attrs import frozen
 
+from .jsonl import Record
 from .metrics import METRICS
 
 _Z = 1.959964
@@ -63,12 +64,17 @@ def around(mean: float, margin: float) -> Estimate:
 
 def summarise(scores: Sequence[GameScore]) -> dict[str, object]:
     """The number of `games`, every metric's mean, and the `intervals` of those."""
-    estimates = {metric: estimate(scores, metric) for metric in METRICS}
-    return {
-        "games": len(scores),
-        **{metric: found and found.mean for metric, found in estimates.items()},
-        "intervals": {m: found and [found.low, found.high] for m, found in estimates.items()},
-    }
+    means, intervals = tabulate(lambda metric: estimate(scores, metric))
+    return {"games": len(scores), **means, "intervals": intervals}
+
+
+def tabulate(estimator: Callable[[str], Estimate | None]) -> tuple[Record, Record]:
+    """Every metric's mean, and every metric's interval."""
+    estimates = {metric: estimator(metric) for metric in METRICS}
+    return (
+        {metric: found and found.mean for metric, found in estimates.items()},
+        {metric: found and [found.low, found.high] for metric, found in estimates.items()},
+    )
 
 
 def by_kind(scores: Sequence[GameScore]) -> dict[str, list[GameScore]]:

@@ -44,7 +44,8 @@ def _contents(problem: Problem) -> dict[str, Iterator[Record]]:
     games = [hide_game(game, naming) for game in benchmark.games]
     batches = [training.observations.elements]
     batches += [batch for game in games for batch in (game.board.elements, game.queries)]
-    speller = _Speller({symbol for batch in batches for symbol in batch.alphabet})
+    symbols = {symbol for batch in batches for symbol in batch.alphabet}
+    speller = _Speller(symbols, _reads_joined_tokens(problem))
     solutions = [(game.id, benchmark.key[game.id]) for game in games if game.id in benchmark.key]
     contents: dict[str, Iterator[Record]] = {
         TRAIN: (
@@ -74,13 +75,26 @@ def _contents(problem: Problem) -> dict[str, Iterator[Record]]:
     return contents
 
 
+def _reads_joined_tokens(problem: Problem) -> bool:
+    """With an environment, a folder's strings go to its universe, which may spell otherwise."""
+    if problem.environment is None:
+        return True
+    parse = problem.universe.parse
+    try:
+        return all(parse("".join(s[0] for s in row)) == row for row in problem.outline.sample)
+    except ElframeError:
+        return False
+
+
 class _Speller:
     """Writes elements in the plainest form that reads back as the same symbols."""
 
-    def __init__(self, symbols: set[Symbol]) -> None:
+    def __init__(self, symbols: set[Symbol], joinable: bool) -> None:
         known = attributes_of(sorted(symbols))
         self._by_token = known is not None
-        self._as_text = known is not None and all(len(t) == 1 and t != "\0" for t in known)
+        self._as_text = (
+            joinable and known is not None and all(len(t) == 1 and t != "\0" for t in known)
+        )
         self.attributes: Record = {token: rest for token, rest in (known or {}).items() if rest}
 
     def all(self, elements: Elements) -> list[Any]:

@@ -1,16 +1,18 @@
 """A user's data folder: `train.jsonl`, `test.jsonl`, and optionally `key.jsonl`."""
 
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
 from .arrays import Bools, Ints
 from .benchmark import Protocol, check_size
+from .elements import identity
 from .environment import Environment
 from .errors import ElframeError, located
 from .jsonl import Record, entry, quote, read_lines, read_object
@@ -104,21 +106,27 @@ class Folder:
     def _games(self) -> tuple[list[Game], dict[str, Solution], list[str]]:
         if self._protocol.split != "test":
             raise ElframeError(f"--split does not apply to a data folder: its games are in {TEST}.")
-        notation, keyed = self.notation, (self._path / KEY).exists()
+        notation, keyed, ordered = self.notation, (self._path / KEY).exists(), self._ordered()
         ids: set[str] = set()
 
         def read(record: Record) -> tuple[Rows, Ints, list[str]]:
             name = [claim_id(record, ids)] if keyed or record.get("id") is not None else []
             board, queries = _observations(record, notation), _filled(record, "queries")
-            check_board(board[0], board[1])
+            elements = (notation.element(element) for element, _ in record["observations"])
+            same = board[0].tolist() if ordered else [identity(e, ordered) for e in elements]
+            check_board(same, board[1])
             return board, notation.rows(queries), name
 
         lines = read_lines(self._path / TEST, read)
         elements = notation.elements()
-        games = [
-            Game(Observations(elements[rows], tags), elements[queries], *name)
-            for (rows, tags), queries, name in lines
-        ]
+        games = []
+        for number, ((rows, tags), queries, name) in enumerate(lines, start=1):
+            game = Game(Observations(elements[rows], tags), elements[queries], *name)
+            # Twins with no id of their own would both be known by the hash of their content.
+            games.append(
+                game if name or game.id not in ids else evolve(game, id=f"{game.id}-{number}")
+            )
+            ids.add(game.id)
         return games, self._key(games) if keyed else {}, []
 
     def _key(self, games: list[Game]) -> dict[str, Solution]:
@@ -172,11 +180,11 @@ def read_answers(record: Record, name: str, queries: int) -> Bools:
     return tags
 
 
-def check_board(rows: Ints, tags: Bools) -> None:
+def check_board(elements: Sequence[Hashable], tags: Bools) -> None:
     """Refuses a board that no explanation could fit."""
-    first: dict[int, int] = {}
-    for position, row in enumerate(rows.tolist()):
-        if tags[earlier := first.setdefault(row, position)] != tags[position]:
+    first: dict[Hashable, int] = {}
+    for position, element in enumerate(elements):
+        if tags[earlier := first.setdefault(element, position)] != tags[position]:
             raise ElframeError(
                 f"Observations {earlier + 1} and {position + 1} give one element opposite tags."
             )

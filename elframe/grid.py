@@ -69,6 +69,9 @@ def grid(
         if load:
             # It meets the games of its rivals, and just once, since no seed changes it.
             cell.setdefault("benchmark_seed", cell.setdefault("seed", 0))
+            if "env" in problem:
+                usual = attrs.asdict(Config(env=problem["env"]).env_options)
+                cell["options"] = {f"env.{key}": value for key, value in usual.items()} | own
         first = Config.of(**cell, rules=rules, observations=observations)
         steps = range(1 if load else seeds)
         configs += [attrs.evolve(first, seed=first.seed + step) for step in steps]

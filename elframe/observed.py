@@ -17,8 +17,8 @@ _MAX_PLACES = 10_000
 class Observed(Universe):
     """Rows of the symbols that were seen. It draws only elements that were seen whole."""
 
-    def __init__(self, seen: Elements) -> None:
-        self._seen = seen
+    def __init__(self, seen: Elements, ordered: bool) -> None:
+        self._seen, self.ordered = seen, ordered
         known = attributes_of(seen.alphabet)
         self._by_token, attributes = known is not None, known or {}
         self._json = Notation(None, attributes)

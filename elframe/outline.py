@@ -25,6 +25,7 @@ class Outline:
     fingerprint: str
     sample: Elements
     """Some of the elements, the shortest and the longest among them, with the whole alphabet."""
+    ordered: bool = True
 
     @classmethod
     def of(cls, training: TrainingSet) -> "Outline":
@@ -36,6 +37,7 @@ class Outline:
             true=int(np.count_nonzero(tags)),
             fingerprint=training.fingerprint,
             sample=elements[np.append(rows, [lengths.argmin(), lengths.argmax()])].unique(),
+            ordered=training.ordered,
         )
 
     @classmethod

@@ -1,11 +1,13 @@
 """The game between a person and elframe, in both directions, with no terminal in sight."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from .active import CANDIDATES, next_question
 from .arrays import Bools
 from .boardfiles import Row, observations
-from .elements import Element, Elements
+from .elements import Element, Elements, identity
 from .environment import Environment
 from .errors import ElframeError, suggest
 from .explaining import Explained
@@ -84,15 +86,14 @@ class Interview:
 
     def tell(self, element: Element, tag: bool) -> None:
         """Records an answer, unless the element already has one."""
-        if any(row.element == element for row in self.rows):
+        if not all(self._untold([element])):
             text = self._model.problem.universe.format(element)
             raise ElframeError(f"{text} already has its tag. Give another element.")
         self.rows.append(Row(len(self.rows) + 1, element, tag))
 
     def question(self) -> Element | None:
         """What the solver wants to know next, or None if it has one meaning left."""
-        told = {row.element for row in self.rows}
-        candidates = self._pool[np.array([element not in told for element in self._pool])]
+        candidates = self._pool[np.array(self._untold(self._pool))]
         choice = next_question(self._model.solver, observations(self.rows), candidates)
         return None if choice is None else next(iter(candidates[[choice]]))
 
@@ -102,3 +103,8 @@ class Interview:
 
     def conclude(self) -> Explained:
         return self._model.explain_rows(self.rows)
+
+    def _untold(self, elements: Iterable[Element]) -> list[bool]:
+        ordered = self._model.problem.universe.ordered
+        told = {identity(row.element, ordered) for row in self.rows}
+        return [identity(element, ordered) not in told for element in elements]

@@ -18,6 +18,7 @@ from .workshop import Workshop
 hookimpl = pluggy.HookimplMarker("elframe")
 _hookspec = pluggy.HookspecMarker("elframe")
 
+CONJECTURES, PRESET, DEVICE = 300, "fast", "auto"
 BUILT_IN_INTERPRETERS = {
     "learned": "What the solver learns from the training data",
     "exact": "The environment's own meaning",
@@ -90,10 +91,10 @@ class Setup:
     options: Any
     """An instance of the spec's `options`."""
     seed: int = 0
-    conjectures: int = 300
+    conjectures: int = CONJECTURES
     strict: bool = False
-    preset: str = "fast"
-    device: str = "auto"
+    preset: str = PRESET
+    device: str = DEVICE
     interpreter: Interpreter | None = None
     """A ready-made interpreter, if the run names one."""
     rules: Sequence[str] | None = None

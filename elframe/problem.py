@@ -59,7 +59,7 @@ class Problem:
         """The environment's, or else as much of one as the training data shows."""
         if self.environment:
             return self.environment.universe
-        return Observed(self.outline.sample)
+        return Observed(self.outline.sample, self.outline.ordered)
 
     @cached_property
     def notation(self) -> Notation:

@@ -64,11 +64,13 @@ def code_of(config: Config, *, solver: bool = True) -> dict[str, dict[str, str]]
     }
 
 
-def run_key(facts: dict[str, Any]) -> str:
-    """Runs with the same `provenance` have the same key, wherever their folders lie."""
-    return digest(
-        facts["config"] | {"data": None, "load": None}, facts["versions"], facts["sources"]
-    )
+def run_key(facts: dict[str, Any], *ignored: str) -> str:
+    """Runs with the same `provenance` have the same key, wherever their folders lie.
+
+    So do those that differ only in the `ignored` settings.
+    """
+    config = facts["config"] | dict.fromkeys(("data", "load", *ignored))
+    return digest(config, facts["versions"], facts["sources"])
 
 
 @cache

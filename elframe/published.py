@@ -57,7 +57,7 @@ class PublishedFolder(Folder):
                 board_tags = read_tags(entry(record, "table_labels", list))
                 if not len(board) or len(board) != len(board_tags):
                     raise ElframeError('"table" needs structures, and a label for each.')
-                check_board(board, board_tags)
+                check_board(board.tolist(), board_tags)
             if self._environment and self._environment.is_rival_only(rule):
                 dropped += 1
                 continue

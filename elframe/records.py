@@ -129,7 +129,7 @@ class Answer:
     rank: int | None = None
     """The explanation's place, from 1, in the order in which conjectures were tried."""
     cost: Mapping[str, int] = field(factory=dict)
-    """Counts of work: `conjectures` tried and `skipped`, and calls of each network by name."""
+    """Counts of work: `conjectures` tried and `skipped`, `questions`, and each network's calls."""
 
 
 @frozen(eq=False)

@@ -39,10 +39,10 @@ def score(
         raise ElframeError(f"Give the answers a name of their own, which {name!r} is not.")
     path, problem = user_path(predictions), Problem(Config.of(**settings, solver=name), progress)
     facts = provenance(problem.config, solver=False)
-    facts["config"]["answers"] = file_digest(path)
     reader = _Reader(problem)
     if not (answers := dict(read_lines(path, reader.read))):
         raise ElframeError(f"{path} has no answers.")
+    facts["config"]["answers"] = file_digest(path)
     games = [game for game in problem.benchmark.games if game.id in answers]
     notes = []
     if len(games) < len(problem.benchmark.games):

@@ -64,7 +64,8 @@ def _count_unseen(outline: Outline, benchmark: Benchmark) -> list[str]:
 def _contradictions(training: TrainingSet) -> list[str]:
     noisy = []
     for phenomenon in training.phenomena:
-        keys, tags = phenomenon.observations.elements.keys(), phenomenon.observations.tags
+        seen = phenomenon.observations
+        keys, tags = seen.elements.keys(training.ordered), seen.tags
         if not set(keys[tags].tolist()).isdisjoint(keys[~tags].tolist()):
             noisy.append(phenomenon.explanation)
     if not noisy:

@@ -44,7 +44,8 @@ def sweep(
             raise ElframeError("A saved model does not travel to a cluster. Leave --scheduler out.")
     cells = {run_key(provenance(config)): config for config in configs}
     stored = {key: [] if fresh else list_runs(key=key, progress=progress) for key in cells}
-    runs = {key: found[-1] for key, found in stored.items() if found}
+    # A game's error may have been a passing one, such as a lack of memory.
+    runs = {key: run for key in cells for run in stored[key] if not run.summary["errors"]}
     missing = {key: config for key, config in cells.items() if key not in runs}
     if runs:
         progress.note(f"{len(runs)} of {len(cells)} runs are stored already.")

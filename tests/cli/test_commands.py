@@ -161,3 +161,19 @@ def test_output_in_a_narrow_encoding_spells_out_what_it_lacks():
     command += [*map(str, TOY), "--solver", "guess"]
     printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert rb"\u25cf" in printed and b"Stored as run" in printed
+
+
+@pytest.mark.parametrize(
+    ("solver", "advice"),
+    [
+        ("recall", "If the board is right, try more --conjectures, or --solver exhaustive.\n"),
+        ("search", ""),
+    ],
+)
+def test_explain_advises_only_what_it_would_accept(cli, tmp_path, solver, advice):
+    rows = ["rrrr,yes", "gggg,yes", "bbbb,yes", "rrrg,no", "rrgr,no", "rgrr,no", "grrr,no"]
+    (tmp_path / "board.csv").write_text("\n".join(["element,tag", *rows]))
+    settings = "--env", "toy", "--solver", solver, "--interpreter", "exact"
+    result = cli("explain", *settings, tmp_path / "board.csv")
+    assert result.stdout.startswith("No explanation that was tried fits")
+    assert "".join(result.stderr.partition("If the board")[1:]) == advice

@@ -218,3 +218,24 @@ def test_answers_in_the_wrong_names_get_a_note(tmp_path, read_lines, write_lines
 def test_answers_cannot_pose_as_a_solver(answers, name):
     with pytest.raises(ElframeError, match="a name of their own"):
         elframe.score(answers(2, []), env="toy", name=name)
+
+
+def test_a_sweep_solves_a_cell_again_if_any_of_its_games_ended_in_an_error(toy):
+    broken = {"solver.broken": toy.benchmark.games[0].id}
+    stored = elframe.run(env="toy", games=3, solver="guess", options=broken)
+    [row] = elframe.compare(env="toy", games=3, solver="guess", options=broken).rows
+    assert stored.summary["errors"] == 1
+    assert row.runs[0].id != stored.id
+    assert row.runs[0].summary["key"] == stored.summary["key"]
+
+
+def test_answers_belong_to_the_variant_that_they_were_scored_on(answers):
+    run = elframe.score(answers(2, []), env="toy", name="mine")
+    assert elframe.compare(env="toy:length=4", solver="mine").rows[0].runs[0].id == run.id
+    with pytest.raises(ElframeError, match="'mine'"):
+        elframe.compare(env="toy:length=5", solver="mine")
+
+
+def test_a_missing_file_of_answers_is_named(tmp_path):
+    with pytest.raises(ElframeError, match=r"absent\.jsonl"):
+        elframe.score(tmp_path / "absent.jsonl", env="toy", name="mine")

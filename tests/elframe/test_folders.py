@@ -6,6 +6,7 @@ import pytest
 
 import elframe
 from elframe import Config, ElframeError, Problem
+from elframe.playing import Interview
 
 TRAIN = [
     {"explanation": "has a", "observations": [["ab", True], ["b", False]]},
@@ -255,3 +256,54 @@ def test_a_bad_entry_of_the_authors_format_is_named(published):
     path.write_text(json.dumps(record))
     with pytest.raises(ElframeError, match='entry 2 of "dataset": There are 80 labels for 81'):
         read(published)
+
+
+def test_twin_games_without_ids_get_different_ones(folder, write_lines, tmp_path):
+    (folder / "key.jsonl").unlink()
+    write_lines(folder / "test.jsonl", [TEST[0] | {"id": None}] * 3)
+    elframe.run(data=folder, solver="guess", predictions=tmp_path / "answers.jsonl")
+    assert len(elframe.score(tmp_path / "answers.jsonl", name="again", data=folder).scores) == 3
+
+
+def test_where_order_does_not_matter_an_element_contradicts_its_own_shuffle(folder, write_lines):
+    clash = [["ab", True], ["ba", False]]
+    write_lines(folder / "train.jsonl", [*TRAIN, {"explanation": "has c", "observations": clash}])
+    assert "both tags" not in str(read(folder).notes)
+    write_lines(folder / "universe.json", [{"ordered": False}])
+    assert "both tags: 1, such as 'has c'" in str(read(folder).notes)
+    model = elframe.Model(Config(data=folder, solver="recall"))
+    with pytest.raises(ElframeError, match="opposite tags"):
+        model.explain(clash)
+    interview, parse = Interview(model), model.problem.universe.parse
+    interview.tell(parse("ab"), True)
+    with pytest.raises(ElframeError, match="already has its tag"):
+        interview.tell(parse("ba"), False)
+    write_lines(folder / "test.jsonl", [TEST[0] | {"observations": clash}, TEST[1]])
+    with pytest.raises(ElframeError, match="Observations 1 and 2 give one element opposite tags"):
+        read(folder)
+
+
+@pytest.mark.parametrize(
+    ("parse", "spell"),
+    [("text[::-1]", "text[::-1]"), ("text[1:]", "'#' + text")],
+    ids=["misread", "refused"],
+)
+def test_an_export_reads_back_however_the_universe_spells(install_plugin, tmp_path, parse, spell):
+    source = f"""
+import attrs, elframe, elframe_toy
+class Odd(elframe.Sequences):
+    def parse(self, text):
+        return super().parse({parse})
+    def format(self, element):
+        text = super().format(element)
+        return {spell}
+def build(options):
+    beads = elframe_toy.BEADS
+    return attrs.evolve(elframe_toy.build(), universe=Odd(beads, 4, attributes=beads))
+@elframe.hookimpl
+def elframe_environments():
+    return [elframe.EnvironmentSpec("odd", "", "odd:build")]
+"""
+    install_plugin("odd", source)
+    elframe.export(tmp_path, env="odd")
+    assert content(read(tmp_path, env="odd")) == content(Problem(Config(env="odd")).benchmark)

@@ -7,6 +7,7 @@ import pytest
 
 import elframe
 from elframe import Config, ElframeError, Model, Problem
+from elframe.grid import grid, problems
 from elframe.registry import registry
 
 SEARCH = {"solver": "search", "interpreter": "exact"}
@@ -244,3 +245,22 @@ def test_an_interrupted_run_leaves_no_model_and_can_be_repeated(tmp_path, toy_pl
     assert not list(tmp_path.iterdir())
     elframe.run(env="toy", save=tmp_path, predictions=tmp_path / "answers.jsonl", **SEARCH)
     assert elframe.load(tmp_path).config.solver == "search"
+
+
+def test_a_loaded_model_owns_up_to_the_interpreter_that_it_was_trained_with(model):
+    given = ["rule list", "exact interpreter in training"]
+    assert Config.of(load=model).given == given
+    assert Config.of(load=model, interpreter="exact").given == ["rule list", "exact interpreter"]
+
+
+def test_a_sweep_puts_a_loaded_model_to_the_variant_that_it_names(tmp_path):
+    elframe.run(env="toy", options={"env.length": 5}, games=1, save=tmp_path, **SEARCH)
+    for envs, expected in {(): "toy:length=5", ("toy",): "toy", ("odeen",): "odeen"}.items():
+        [cell] = grid(problems(envs, []), [f"search:load={tmp_path}"], [(None, None)], 1, {})
+        assert cell.problem == expected
+
+
+def test_runs_of_one_model_share_a_row_wherever_it_lay(model, tmp_path):
+    first = elframe.run(load=model, interpreter="exact", games=2)
+    second = elframe.run(load=model.rename(tmp_path / "moved"), interpreter="exact", games=2)
+    assert len(elframe.compare(runs=[first, second]).rows) == 1
