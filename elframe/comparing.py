@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 from .comparison import Comparison
 from .config import Config
 from .errors import ElframeError
-from .grid import grid, problems, stem
+from .grid import grid, problems, stem, with_options
 from .hashing import digest
 from .jsonl import Record
 from .plugins import SolverSpec
@@ -56,7 +56,8 @@ def compare(
         raise ElframeError("Name the solvers to compare with --solver, or stored runs with --run.")
     posed = problems(envs, folders)
     plugins = {spec.name for spec in registry().specs(SolverSpec)}
-    scored = {name: _scored(name, posed) for name in names if stem(name) not in plugins}
+    options = settings.get("options", {})
+    scored = {name: _scored(name, posed, options) for name in names if stem(name) not in plugins}
     sizes = list(product(_listed(rules) or [None], _listed(observations) or [None]))
     configs = grid(posed, [name for name in names if not scored.get(name)], sizes, seeds, settings)
     swept, failures = sweep(
@@ -67,9 +68,9 @@ def compare(
     )
 
 
-def _scored(name: str, posed: list[dict[str, Any]]) -> list[Run]:
+def _scored(name: str, posed: list[dict[str, Any]], options: Record) -> list[Run]:
     """The runs that `score` stored under this name, for any of these problems."""
-    configs = (Config.of(**problem) for problem in posed)
+    configs = (Config.of(**with_options(problem, options)) for problem in posed)
     wanted = [_problem_key(provenance(config, solver=False)["config"]) for config in configs]
     return [
         run

@@ -61,8 +61,7 @@ def grid(
             env=problem.get("env"), data=problem.get("data"), solver=solver["solver"], load=load
         )
         common = {name: shared[name] for name in shared if name not in bare.idle_settings()}
-        known = _option_names("env", bare.env_spec) | _option_names("solver", bare.solver_spec)
-        fitting = {name: options[name] for name in options if name.replace("-", "_") in known}
+        fitting = _fit(options, "env", bare.env_spec) | _fit(options, "solver", bare.solver_spec)
         unused -= {*common, *fitting}
         own = fitting | problem.get("options", {}) | solver["options"]
         cell = {**common, **problem, **solver, "options": own}
@@ -81,5 +80,14 @@ def grid(
     return configs
 
 
-def _option_names(scope: str, spec: EnvironmentSpec | SolverSpec | None) -> set[str]:
-    return {f"{scope}.{name}" for name in attrs.fields_dict(spec.options if spec else NoOptions)}
+def with_options(problem: Mapping[str, Any], shared: Mapping[str, Any]) -> dict[str, Any]:
+    """A problem's settings, with those of the `shared` options that its environment has."""
+    fitting = _fit(shared, "env", Config.of(**problem).env_spec)
+    return {**problem, "options": fitting | problem.get("options", {})}
+
+
+def _fit(
+    options: Mapping[str, Any], scope: str, spec: EnvironmentSpec | SolverSpec | None
+) -> dict[str, Any]:
+    known = {f"{scope}.{name}" for name in attrs.fields_dict(spec.options if spec else NoOptions)}
+    return {name: options[name] for name in options if name.replace("-", "_") in known}

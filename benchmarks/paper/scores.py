@@ -31,6 +31,12 @@ def sizes() -> None:
             theirs = PAPER.get(metric, {}).get(solver, [None] * len(SIZES))
             rows.append([f"`{solver}`", *map(beside, ours, theirs)])
         table([metric, *map(name, SIZES)], rows)
+    leads, shares = ["Our lead"], ["Of that, from dreams"]
+    for size, theirs in zip(SIZES, PAPER["nrs"]["crn"], strict=True):
+        ours, dreamless = (runs[solver, size].metrics["nrs"] for solver in ("crn", DREAMLESS))
+        leads.append(f"{ours - theirs:.3f}")
+        shares.append(f"{(ours - dreamless) / (ours - theirs):.0%}")
+    table(["nrs", *map(name, SIZES)], [leads, shares])
 
 
 def held_out() -> None:
@@ -46,10 +52,14 @@ def held_out() -> None:
 def strict() -> None:
     rows = []
     for (solver, _), run in sweep(["crn:strict=true", f"{DREAMLESS},strict=true"], USUAL).items():
-        right, answered = (sum(s.values[m] for s in run.scores) for m in ("r_acc", "answered"))
-        counts = right, answered - right, len(run.scores) - answered
+        right, exact, answered = (
+            sum(score.values[metric] for score in run.scores)
+            for metric in ("nrs", "r_acc", "answered")
+        )
+        counts = right, answered - right, len(run.scores) - answered, exact
         rows.append([f"`{solver}`", *(f"{count:,.0f}" for count in counts)])
-    table(["Solver", "Right", "Wrong", "Unknown"], [*rows, ["The paper's CRN", 861, 0, 271]])
+    rows.append(["The paper's CRN", 861, 0, 271, ""])
+    table(["Solver", "Right by NRS", "Wrong", "Unknown", "Right by R-Acc"], rows)
 
 
 def thinking_time() -> None:

@@ -232,8 +232,9 @@ def test_a_sweep_solves_a_cell_again_if_any_of_its_games_ended_in_an_error(toy):
 def test_answers_belong_to_the_variant_that_they_were_scored_on(answers):
     run = elframe.score(answers(2, []), env="toy", name="mine")
     assert elframe.compare(env="toy:length=4", solver="mine").rows[0].runs[0].id == run.id
-    with pytest.raises(ElframeError, match="'mine'"):
-        elframe.compare(env="toy:length=5", solver="mine")
+    for longer in ({"env": "toy:length=5"}, {"env": "toy", "options": {"env.length": 5}}):
+        with pytest.raises(ElframeError, match="'mine'"):
+            elframe.compare(**longer, solver="mine")
 
 
 def test_a_missing_file_of_answers_is_named(tmp_path):
