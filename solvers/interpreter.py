@@ -65,8 +65,13 @@ class LearnedInterpreter(Interpreter):
         return self._reader.parse(list(map(self._blueprint.syntax.vocabulary.encode, explanations)))
 
     def _prepare(self, explanations: Sequence[str]) -> tuple[Parsed, list[Programs]]:
-        parsed = self._parse(explanations)
-        return parsed, list(self._read(parsed))
+        parsed, kept = self._parse(explanations), list[Tensor]()
+        # Into single blocks: small pieces, kept amid reading's large ones, pin gigabytes of heap.
+        for number, programs in enumerate(self._read(parsed)):
+            kept = kept or [p.new_empty(len(parsed.spellings), *p.shape[1:]) for p in programs]
+            for block, program in zip(kept, programs, strict=True):
+                block[number * _CLAUSES :][:_CLAUSES] = program
+        return parsed, list(zip(*(block.split(_CLAUSES) for block in kept), strict=True))
 
     def _answer(self, parsed: Parsed, programs: Iterable[Programs], elements: Elements) -> Floats:
         chances = self._run(parsed, programs, self._blueprint.encode(elements))

@@ -44,6 +44,16 @@ def test_a_tag_does_not_depend_on_the_rest_of_the_batch(study, kind):
 
 
 @pytest.mark.parametrize("kind", EVALUATORS)
+def test_a_list_long_enough_to_be_kept_reads_as_its_parts_do(study, kind):
+    interpreter, elements = untrained(study, kind), rows("rgbb", "bbgr")
+    words = ["first", "last", "second", "is", "isnt", "red", "green", "blue", "third"]
+    rules = list(map(" ".join, product(words, repeat=4)))
+    parts = [interpreter.probabilities(part, elements) for part in (rules[:3000], rules[3000:])]
+    kept = interpreter.probabilities(rules, elements)
+    assert kept == pytest.approx(np.concatenate(parts), rel=0.02, abs=1e-6)
+
+
+@pytest.mark.parametrize("kind", EVALUATORS)
 def test_questions_get_the_same_answers_together_as_apart(toy, study, kind):
     interpreter, random = untrained(study, kind), np.random.RandomState(0)
     rules, pool = [*toy.semantics.rules, "and is", "nonsense"], toy.semantics.elements
