@@ -11,9 +11,9 @@ import click
 from elframe import CommandSpec, ElframeError
 from elframe.errors import suggest
 from elframe.files import cache_folder
-from elframe.registry import registry
+from elframe.plugins.registry import registry
 
-from .text import printable
+from .render.text import printable
 
 COMMANDS = {
     "list": "Show the environments, solvers and interpreters",
@@ -39,7 +39,7 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
-            command: click.Command = resolve_name(f"{__package__}.{cmd_name}:command")
+            command: click.Command = resolve_name(f"{__package__}.commands.{cmd_name}:command")
         elif cmd_name in _summaries():
             command = registry().load(registry().find(CommandSpec, cmd_name))
         elif ctx.resilient_parsing or cmd_name.startswith("-"):

@@ -11,7 +11,7 @@ import click
 
 from elframe import Progress
 
-from .text import printable
+from .render.text import printable
 
 if TYPE_CHECKING:
     import rich.progress

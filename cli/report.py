@@ -7,13 +7,13 @@ from os import PathLike
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from elframe.comparison import Comparison, Row
+from elframe.evaluation.comparison import Comparison, Row
 from elframe.files import atomic_write, user_path
 from elframe.jsonl import Record
 
-from .charts import charts
-from .results import verdict
-from .sheets import name_among, remarks, sheets
+from .render.charts import charts
+from .render.results import verdict
+from .render.sheets import name_among, remarks, sheets
 
 
 def write_report(

@@ -3,14 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .compositional import Compositional
 from .elements import Element, Elements, Symbol
 from .environment import Environment
 from .errors import ElframeError
-from .exact import ExactInterpreter
-from .grammar import Grammar
 from .interfaces import ConjectureGenerator, Glyph, Interpreter, Language, Solver, Universe
-from .plugins import (
+from .plugins.specs import (
     CommandSpec,
     EnvironmentSpec,
     InterpreterSpec,
@@ -24,52 +21,56 @@ from .records import (
     Answer,
     Benchmark,
     Conjecture,
+    FitReport,
     Game,
     Observations,
     Phenomenon,
     Solution,
     TrainingSet,
 )
-from .sequences import Sequences
+from .toolkit.compositional import Compositional
+from .toolkit.exact import ExactInterpreter
+from .toolkit.grammar import Grammar
+from .toolkit.sequences import Sequences
 
 if TYPE_CHECKING:
-    from .comparing import compare
-    from .comparison import Comparison
-    from .config import Config
-    from .conformance import Checkup, check
-    from .consulting import explain, load, tag
-    from .explaining import Explained
-    from .exporting import export
-    from .listing import list_plugins
-    from .model import Model
-    from .problem import Problem
-    from .running import run
-    from .scaffold import new_plugin
-    from .scoring import score
-    from .store import Run, find_run, list_runs, remove_runs
+    from .authoring.checker import Checkup, check
+    from .authoring.scaffold import new_plugin
+    from .evaluation.comparison import Comparison
+    from .evaluation.runs import Run, find_run, list_runs, remove_runs
+    from .exchange.exporting import export
+    from .exchange.scoring import score
+    from .experiment.config import Config
+    from .experiment.explaining import Explained
+    from .experiment.model import Model
+    from .experiment.problem import Problem
+    from .experiment.running import run
+    from .interactive.queries import explain, load, tag
+    from .plugins.listing import list_plugins
+    from .sweep.api import compare
 
 # Every command imports this package, so the module of a job is imported only when it is used.
 _JOBS = {
-    "Checkup": "conformance",
-    "Comparison": "comparison",
-    "Config": "config",
-    "Explained": "explaining",
-    "Model": "model",
-    "Problem": "problem",
-    "Run": "store",
-    "check": "conformance",
-    "compare": "comparing",
-    "explain": "consulting",
-    "export": "exporting",
-    "find_run": "store",
-    "list_plugins": "listing",
-    "list_runs": "store",
-    "load": "consulting",
-    "new_plugin": "scaffold",
-    "remove_runs": "store",
-    "run": "running",
-    "score": "scoring",
-    "tag": "consulting",
+    "Checkup": "authoring.checker",
+    "Comparison": "evaluation.comparison",
+    "Config": "experiment.config",
+    "Explained": "experiment.explaining",
+    "Model": "experiment.model",
+    "Problem": "experiment.problem",
+    "Run": "evaluation.runs",
+    "check": "authoring.checker",
+    "compare": "sweep.api",
+    "explain": "interactive.queries",
+    "export": "exchange.exporting",
+    "find_run": "evaluation.runs",
+    "list_plugins": "plugins.listing",
+    "list_runs": "evaluation.runs",
+    "load": "interactive.queries",
+    "new_plugin": "authoring.scaffold",
+    "remove_runs": "evaluation.runs",
+    "run": "experiment.running",
+    "score": "exchange.scoring",
+    "tag": "interactive.queries",
 }
 
 __all__ = [
@@ -89,6 +90,7 @@ __all__ = [
     "EnvironmentSpec",
     "ExactInterpreter",
     "Explained",
+    "FitReport",
     "Game",
     "Glyph",
     "Grammar",

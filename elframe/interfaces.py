@@ -13,7 +13,7 @@ from .arrays import Bits, Bools, Floats
 from .elements import Element, Elements
 from .errors import ElframeError
 from .hashing import Random
-from .records import Answer, Conjecture, Game, Observations, TrainingSet
+from .records import Answer, Conjecture, FitReport, Game, Observations, TrainingSet
 
 Question = tuple[Sequence[str], Elements]
 """Explanations, and the elements that they are asked about."""
@@ -74,7 +74,36 @@ class Language(ABC):
         raise ElframeError(f"{type(self).__name__} is too large to list: give it a sample method.")
 
 
-class Interpreter(ABC):
+class Learner:
+    """What solvers, generators and interpreters share. Each method is optional."""
+
+    def fit(self, training: TrainingSet) -> None:
+        """Learns from explained phenomena. Leave it out if there is nothing to learn."""
+
+    def save(self, folder: Path) -> None:
+        """Writes what `fit` learned into an existing folder."""
+        raise ElframeError(f"{type(self).__name__} cannot be saved.")
+
+    def load(self, folder: Path) -> None:
+        """Reads what `save` wrote, in place of `fit`."""
+        raise ElframeError(f"{type(self).__name__} cannot be loaded.")
+
+    def report(self) -> FitReport:
+        """What a run records of the fitting, or of the loading."""
+        return FitReport()
+
+    @property
+    def needs_training(self) -> bool:
+        """Whether it has a `fit` of its own. If not, no training set is built or asked for."""
+        return overrides(self, "fit")
+
+
+def overrides(instance: object, method: str) -> bool:
+    """Whether an object has its own version of an interface's optional method."""
+    return getattr(getattr(instance, method), "__module__", None) != __name__
+
+
+class Interpreter(Learner, ABC):
     """Does this explanation hold of this element?"""
 
     @abstractmethod
@@ -105,8 +134,11 @@ class Interpreter(ABC):
         return True
 
 
-class ConjectureGenerator(ABC):
+class ConjectureGenerator(Learner, ABC):
     """What might explain this board?"""
+
+    convincing_board: int = 16
+    """On a smaller board a lone survivor may be a lucky one, so an active solver asks on."""
 
     @abstractmethod
     def propose(self, boards: Sequence[Observations], count: int) -> list[Sequence[str]]:
@@ -116,20 +148,27 @@ class ConjectureGenerator(ABC):
         """New tries, the most promising first, in the light of the best refuted conjectures."""
         return ()
 
-    def cost(self, count: int) -> Mapping[str, int]:
+    def stages(self, budget: int) -> Sequence[int]:
+        """The counts that `propose` is asked for, one after another until a conjecture fits.
+
+        What they leave of the budget goes to revisions: a third, if there is a `revise`.
+        """
+        return [max(1, budget * 2 // 3) if overrides(self, "revise") else budget]
+
+    def cost(self, count: int) -> Mapping[str, float]:
         """What proposing this many adds to the cost of an answer."""
         return {"generator": count}
 
+    def revision_cost(self, count: int) -> Mapping[str, float]:
+        """What a call of `revise` that returned this many adds to the cost of an answer."""
+        return {"generator": count}
 
-class Solver(ABC):
+
+class Solver(Learner, ABC):
     """Given training data, how are new games tagged?"""
 
     interpreter: Interpreter | None = None
     """Once fitted, what the solver reads explanations with, if it reads them at all."""
-
-    @abstractmethod
-    def fit(self, training: TrainingSet) -> None:
-        """Learns from explained phenomena."""
 
     @abstractmethod
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
@@ -142,11 +181,3 @@ class Solver(ABC):
     def ask(self, board: Observations, candidates: Elements) -> int | None:
         """The candidate whose tag would teach the most, or None if one meaning is left."""
         raise ElframeError("This solver cannot choose its own questions.")
-
-    def save(self, folder: Path) -> None:
-        """Writes what `fit` learned into an existing folder."""
-        raise ElframeError("This solver cannot be saved.")
-
-    def load(self, folder: Path) -> None:
-        """Reads what `save` wrote, in place of `fit`."""
-        raise ElframeError("This solver cannot be loaded.")

@@ -128,8 +128,21 @@ class Answer:
     """The best conjectures other than the explanation, most hits first."""
     rank: int | None = None
     """The explanation's place, from 1, in the order in which conjectures were tried."""
-    cost: Mapping[str, int] = field(factory=dict)
+    cost: Mapping[str, float] = field(factory=dict)
     """Counts of work: `conjectures` tried and `skipped`, `questions`, and each network's calls."""
+
+
+@frozen(kw_only=True)
+class FitReport:
+    """What a solver or one of its parts says of its own training."""
+
+    device: str | None = None
+    threads: int | None = None
+    """Where its networks run. Arithmetic differs with these two, so such runs share no row."""
+    choices: Mapping[str, str] = field(factory=dict)
+    """What it settled by itself, as in `{"evaluator": "counter"}`."""
+    losses: Mapping[str, Sequence[tuple[int, float]]] = field(factory=dict)
+    """For each training by name, its loss after so many steps."""
 
 
 @frozen(eq=False)

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from elframe import Elements, Observations
+from elframe.search.criticism import alternate
 
 from .blueprint import Blueprint
-from .criticism import alternate
 from .study import Study
 from .vocabulary import Things
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from elframe import TrainingSet
+from elframe.search.loop import Investigator
 
 from .empiricists import empiricist_part
 from .generator import LearnedGenerator
-from .inquiry import Investigator
 from .interpreter import LearnedInterpreter
 from .invention import Inventor
 from .learned import Learned

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from elframe import ConjectureGenerator, ElframeError, Interpreter, Observations, TrainingSet
+from elframe.search.loop import Investigator
 
-from .inquiry import Investigator
 from .rationalists import Rationalist
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Enumeration(ConjectureGenerator):
     def propose(self, boards: Sequence[Observations], count: int) -> list[Sequence[str]]:
         return [self.rules[:count]] * len(boards)
 
-    def cost(self, count: int) -> Mapping[str, int]:
+    def cost(self, count: int) -> Mapping[str, float]:
         return {"skipped": self._skipped}
 
 

@@ -7,11 +7,11 @@ from attrs import frozen
 from torch import nn
 
 from elframe import Conjecture, ConjectureGenerator, Observations
+from elframe.search.criticism import LEADERS
 
 from .blueprint import Blueprint
 from .boards import stack_boards
 from .clauses import Sentence
-from .criticism import LEADERS
 from .decoder import Decoder
 from .invention import Inventor
 from .shorthand import Shorthand

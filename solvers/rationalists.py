@@ -15,9 +15,8 @@ from elframe import (
     Setup,
     Solver,
 )
-
-from .inquiry import Inquiry, Investigator
-from .questions import choose_question
+from elframe.search.loop import Inquiry, Investigator
+from elframe.search.questions import choose_question
 
 _BATCH = 32
 _RIVALS = 5

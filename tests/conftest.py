@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from elframe import Config, Problem, Progress
-from elframe.registry import registry
+from elframe.plugins.registry import registry
 from elframe_cli.main import main
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)

@@ -5,7 +5,7 @@ from time import perf_counter
 from common import LARGEST, beside, model, sweep, table
 
 from elframe import Game, Solver
-from elframe.grid import read_name
+from elframe.sweep.grid import read_name
 
 # The paper's seconds on a GPU with its NRS, and its seconds with its R-Acc.
 PAPER = {

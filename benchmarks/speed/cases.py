@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 BOARDS, QUERIES, LINES = (3, 32, 320), (118, 1176, 11_760), (100, 1000, 10_000)
 GAMES = 200
 
-_PLAY = [f"elframe.playing:Riddle:{name}" for name in ("__init__", "test")]
-_REVERSE = [f"elframe.playing:Interview:{name}" for name in ("question", "conclude")]
+_PLAY = [f"elframe.interactive.games:Riddle:{name}" for name in ("__init__", "test")]
+_REVERSE = [f"elframe.interactive.games:Interview:{name}" for name in ("question", "conclude")]
 _JUDGE = ["elframe_peano.commands:make_judge", "elframe_peano.verdicts:Judge:judge"]
 _DRAW = [f"elframe_peano.{name}" for name in ("commands:train", "drawing:draw_models")]
 

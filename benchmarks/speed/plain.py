@@ -7,9 +7,9 @@ import numpy as np
 from clock import clock
 
 from elframe import Answer, Config, Element, Problem, bits
-from elframe.recording import score_games
+from elframe.experiment.results import score_games
+from elframe.experiment.solving import Outcome
 from elframe.semantics import Semantics
-from elframe.solving import Outcome
 
 REPEATS = 3
 

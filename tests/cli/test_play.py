@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from elframe import Elements
-from elframe.playing import Riddle
+from elframe.interactive.games import Riddle
 
 pty = pytest.importorskip("pty")
 _STYLE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]|\r")

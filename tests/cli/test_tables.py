@@ -14,7 +14,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import elframe
-from elframe_cli.charts import charts, found_within
+from elframe_cli.render.charts import charts, found_within
 from elframe_cli.report import write_report
 
 HOSTILE = r"=1+1 </script><script>document.title='run'</script> [red]x[/red] [a](b) \input{x}$_$|&"

@@ -1,7 +1,7 @@
 import pytest
 
 from elframe import Setup
-from elframe.workshop import Workshop
+from elframe.cache.entries import Workshop
 from elframe_solvers.plugin import CrnOptions
 from elframe_solvers.study import Study
 

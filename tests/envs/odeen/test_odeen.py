@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from elframe import Elements, ElframeError
-from elframe.benchmark import Builder, Protocol
-from elframe.boards import survivors
+from elframe.benchmark.boards import survivors
+from elframe.benchmark.builder import Builder, Protocol
+from elframe.benchmark.splits import Splits
 from elframe.semantics import Semantics
-from elframe.splits import Splits
 from elframe_odeen.environment import build
 
 

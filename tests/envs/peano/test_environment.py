@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from elframe import Elements, ElframeError
-from elframe.benchmark import Builder, Protocol
+from elframe.benchmark.builder import Builder, Protocol
 from elframe.hashing import stream
 from elframe.semantics import Semantics
 from elframe_peano.environment import build

@@ -1,0 +1,74 @@
+"""`elframe explain`"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+import click
+
+import elframe
+from elframe import Config, Explained
+from elframe.plugins.options import spell
+
+from ..progress import watched
+from ..render.text import print_json, printable
+from .options import PROBLEM, TRAINING, json_option, save_option, settings
+
+_LISTED = 10
+
+
+@click.command("explain")
+@click.argument("board", metavar="BOARD.csv")
+@settings(*PROBLEM, *TRAINING, "conjectures")
+@save_option
+@json_option
+def command(board: str, as_json: bool, save: str | None, **chosen: Any) -> None:
+    """Find the rule behind a board: a CSV file with the columns `element` and `tag`."""
+    explained = watched(elframe.explain, board, save=save, **chosen)
+    if as_json:
+        print_json(attrs.asdict(explained))
+        return
+    click.echo("\n".join(map(printable, describe(explained))))
+    if explained.explanation is None and (remedies := _remedies(Config.of(**chosen))):
+        click.echo(f"If the board is right, try {', or '.join(remedies)}.", err=True)
+
+
+def _remedies(config: Config) -> list[str]:
+    """The wider searches that these settings allow."""
+    allowed = {
+        "more --conjectures": "conjectures" not in config.idle_settings(),
+        "--solver exhaustive": config.env and not (config.load or config.solver_spec.needs_rules),
+    }
+    return [remedy for remedy in allowed if allowed[remedy]]
+
+
+def describe(found: Explained, noun: str = "line") -> Iterator[str]:
+    """The lines that tell a user what was found."""
+    if found.explanation is None:
+        yield "No explanation that was tried fits every row."
+        if found.nearest:
+            right = found.rows - len(found.refuted_by)
+            yield f"The nearest fits {right} of {found.rows}: {found.nearest}"
+            yield "It is refuted by:"
+            yield from _listed(
+                [f"{noun} {r.line}: {r.element} is {spell(r.tag)}" for r in found.refuted_by]
+            )
+    elif not found.alternatives:
+        yield found.explanation
+        yield f"It fits every row of {found.rows}, and no other meaning that was tried does."
+    else:
+        fitting = [found.explanation, *found.alternatives]
+        yield found.explanation
+        yield f"The board does not settle it: at least {len(fitting):,} different meanings fit."
+        yield f"The tag of {found.question} would best tell them apart. They predict:"
+        yield from _listed(
+            [f"{spell(tag):7}{text}" for tag, text in zip(found.predictions, fitting, strict=True)]
+        )
+    if found.checked_by == "learned":
+        yield "This rests on the learned interpreter, which can misread an explanation."
+
+
+def _listed(lines: list[str]) -> Iterator[str]:
+    yield from (f"  {line}" for line in lines[:_LISTED])
+    if len(lines) > _LISTED:
+        yield f"  and {len(lines) - _LISTED:,} more"

@@ -1,0 +1,118 @@
+"""Checking that an environment keeps the promises on which benchmarks and solvers rely."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+from attrs import frozen
+
+from elframe.environment import Environment
+from elframe.errors import ElframeError, describe
+from elframe.experiment.config import Config
+from elframe.experiment.problem import Problem
+from elframe.progress import Progress
+
+from .environment_checks import Probes
+
+
+@frozen
+class Finding:
+    """One check's result. `passed` is None if an earlier failure left it nothing to stand on."""
+
+    check: str
+    passed: bool | None
+    detail: str
+
+
+@frozen
+class Checkup:
+    findings: tuple[Finding, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(finding.passed for finding in self.findings)
+
+    def require(self) -> None:
+        """For a plugin's tests: raises an `ElframeError` that says what to change, if anything."""
+        for finding in self.findings:
+            if not finding.passed:
+                raise ElframeError(f"The check of {finding.check} failed. {finding.detail}")
+
+
+def check(
+    environment: str | Environment,
+    *,
+    options: Mapping[str, Any] | None = None,
+    most_rules: int | None = None,
+    progress: Progress | None = None,
+) -> Checkup:
+    """Checks an environment, or the installed one of that name with its `env.KEY` options.
+
+    Only an installed one can be built again in another process, which is the stricter test of
+    determinism. `most_rules` saves time, by looking for classes among a sample of that size.
+    """
+    settings: dict[str, Any] | None = None
+    if isinstance(environment, str):
+        config = Config.of(env=environment, options=options)
+        chosen = attrs.asdict(config.env_options)
+        settings = {"env": environment, "options": {f"env.{k}": v for k, v in chosen.items()}}
+        environment = _build(settings)
+    elif options:
+        raise ElframeError("Options go with an environment's name, not with one that is built.")
+
+    probes = Probes(environment, most_rules)
+    checks: dict[str, Callable[[], str]] = {name: getattr(probes, name) for name in Probes.NAMES}
+    checks["determinism"] = lambda: _determinism(probes, environment, settings)
+    findings: list[Finding] = []
+    with (progress or Progress()).task("Checking", len(checks)) as advance:
+        for name, probe in checks.items():
+            if findings and not findings[-1].passed:
+                findings.append(Finding(name, None, "Not run."))
+                continue
+            try:
+                findings.append(Finding(name, True, probe()))
+            except Exception as error:
+                findings.append(Finding(name, False, describe(error)))
+            advance(1)
+    return Checkup(tuple(findings))
+
+
+def _determinism(probes: Probes, environment: Environment, settings: dict[str, Any] | None) -> str:
+    if Probes(environment).fingerprint() != probes.fingerprint():
+        raise ElframeError(
+            "One seed gave two different draws. Take all chance from the `random` argument."
+        )
+    if settings is None:
+        return "A seed gives the same draws twice."
+    code = f"from {__name__} import _print_fingerprint; _print_fingerprint()"
+    for hash_seed in ("1", "2"):
+        other = subprocess.run(
+            [sys.executable, "-P", "-c", code],
+            input=json.dumps(settings),
+            env=os.environ | {"PYTHONHASHSEED": hash_seed},
+            capture_output=True,
+            text=True,
+        )
+        if other.returncode:
+            raise ElframeError(f"Another process could not build it:\n{other.stderr.strip()}")
+        if other.stdout.split()[-1] != probes.fingerprint():
+            raise ElframeError(
+                "Another process drew other rules, elements or tags from the same seed. The usual "
+                "cause is the order of a set, so sort every set before you list it."
+            )
+    return "A seed gives the same draws in other processes."
+
+
+def _print_fingerprint() -> None:
+    print(Probes(_build(json.load(sys.stdin))).fingerprint())
+
+
+def _build(settings: dict[str, Any]) -> Environment:
+    environment = Problem(Config.of(**settings)).environment
+    if not isinstance(environment, Environment):
+        raise ElframeError(f"The target of {settings['env']!r} must return an Environment.")
+    return environment

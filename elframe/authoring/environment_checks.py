@@ -1,0 +1,174 @@
+"""The conformance checks. Each returns what it found, or raises what the author should change."""
+
+from functools import cached_property
+from time import process_time
+
+import numpy as np
+
+from elframe import bits
+from elframe.arrays import Bools
+from elframe.benchmark.builder import Builder, Protocol
+from elframe.benchmark.pools import some_elements, some_rules
+from elframe.benchmark.splits import RULES, TEST_GAMES, VALIDATION_GAMES
+from elframe.elements import Elements
+from elframe.environment import Environment
+from elframe.errors import ElframeError, located
+from elframe.hashing import digest, stream
+from elframe.semantics import MAX_ELEMENTS, MAX_RULES, Semantics
+
+_SAMPLE, _ALONE, _GAMES = 256, 16, 5
+_SLOW_SECONDS = 600
+
+
+class Probes:
+    """The methods named in `NAMES`, in order. Each relies on those before it."""
+
+    NAMES = ("elements", "rules", "meaning", "batching", "order", "speed", "classes", "boards")
+
+    def __init__(self, environment: Environment, most_rules: int | None = None) -> None:
+        self._environment, self._most_rules = environment, most_rules
+        self._universe, self._language = environment.universe, environment.language
+        self._tag = environment.interpreter.tag
+
+    def elements(self) -> str:
+        universe, listed = self._universe, self._universe.enumerate(MAX_ELEMENTS)
+        sampled = universe.sample(_SAMPLE, stream("check"))
+        for element in (*self._elements, *sampled):
+            text = universe.format(element)
+            with located(f"Make `parse` accept {text!r}, which `format` wrote"):
+                if (read := universe.parse(text)) != element:
+                    raise ElframeError(f"It must give back {element}, and gave {read}.")
+            if not all(isinstance(glyph.text, str) for glyph in universe.draw(element)):
+                raise ElframeError(f"Make `draw` return a list of `Glyph` for {text!r}.")
+        if listed is None:
+            return "They are read as they are printed. There are too many to list."
+        if len(listed.unique()) < len(listed):
+            raise ElframeError("Make `enumerate` list each element once.")
+        if len(Elements.concatenate([listed, sampled]).unique()) > len(listed):
+            raise ElframeError("Make `enumerate` list every element that `sample` can draw.")
+        return f"They are read as they are printed. There are {len(listed):,}."
+
+    def rules(self) -> str:
+        vocabulary = set(self._language.vocabulary)
+        for rule in self._rules:
+            if rule != " ".join(rule.split()):
+                raise ElframeError(f"Put single spaces between the words of {rule!r}.")
+            if missing := sorted(set(rule.split()) - vocabulary):
+                raise ElframeError(f"Add {missing[0]!r}, a word of {rule!r}, to the vocabulary.")
+            with located(f"Make the language parse {rule!r}, which is one of its own rules"):
+                self._language.parse(rule)
+        return f"They parse, and use a vocabulary of {len(vocabulary):,} words."
+
+    def meaning(self) -> str:
+        tags, shape = self._tags, (len(self._rules), len(self._elements))
+        if tags.shape != shape or tags.dtype != bool:
+            raise ElframeError(
+                f"Make `tag` return booleans of shape {shape}, which is [rules, elements], "
+                f"and not {tags.dtype} of shape {tags.shape}."
+            )
+        self._agree(self._tag(self._rules, self._elements), "a second time", "Use no chance in it.")
+        nonsense = f"{self._rules[0]} no_such_word"
+        chances = self._environment.interpreter.probabilities([nonsense], self._elements)
+        if not np.isnan(chances).all():
+            raise ElframeError(
+                f"The interpreter judged the ill-formed {nonsense!r}. Parse each rule with the "
+                "language first, whose error makes an exact interpreter abstain."
+            )
+        return "Tags are repeatable, and an ill-formed rule gets none."
+
+    def batching(self) -> str:
+        rules, elements = self._rules, self._elements
+        alone = [self._tag([rule], elements) for rule in rules[:_ALONE]]
+        self._agree(np.concatenate(alone), "by itself", "Let no rule change another's arrays.")
+        single = [self._tag(rules, Elements.of([element])) for element in elements[:_ALONE]]
+        self._agree(
+            np.concatenate(single, axis=1),
+            "when the element is alone",
+            "A batch has its own alphabet and width: read it with `has`, `lookup` and `lengths`, "
+            "and reduce along axis 1 only.",
+        )
+        packed = self._environment.interpreter.bits(rules, elements)
+        self._agree(bits.unpack(packed, len(elements)), "from `bits`", "Make it pack `tag`.")
+        return "Batched and single tags agree."
+
+    def order(self) -> str:
+        if self._universe.ordered:
+            return "The order of places may matter."
+        random = stream("check", "order")
+        shuffled = (tuple(e[place] for place in random.permutation(len(e))) for e in self._elements)
+        tags = self._tag(self._rules, Elements.of(shuffled))
+        self._agree(tags, "with its places shuffled", "Set the universe's `ordered` to True.")
+        return "The order of places never matters."
+
+    def speed(self) -> str:
+        pool = some_elements(self._universe, MAX_ELEMENTS, stream("check"))
+        listed = self._language.enumerate(MAX_RULES)
+        count = MAX_RULES if listed is None else len(listed)
+        # Growing batches, so that a slow interpreter is found out quickly, and a fast one is not
+        # blamed for the fixed cost of a call.
+        for size in (1, 16, len(self._rules)):
+            started = process_time()
+            self._environment.interpreter.bits(self._rules[:size], pool)
+            if (seconds := process_time() - started) > 2:
+                break
+        if (whole := seconds / size * count) > _SLOW_SECONDS:
+            raise ElframeError(
+                f"All tags would take about {whole / 60:,.0f} minutes. Work on whole arrays, with "
+                "no Python loop over elements, or make the universe or the language smaller."
+            )
+        return f"Tagging {len(pool):,} elements takes {seconds / size * 1000:.2g} ms a rule."
+
+    def classes(self) -> str:
+        semantics = self._semantics
+        Builder(semantics, Protocol())  # It refuses an environment that is too small.
+        found = f"{len(semantics.rules):,} rules have {len(semantics.members):,} meanings."
+        if len(semantics.members) < (wanted := RULES + VALIDATION_GAMES + TEST_GAMES):
+            found += f" The benchmark is scaled down; about {wanted:,} give its full size."
+        return " ".join([found, *semantics.notes])
+
+    def boards(self) -> str:
+        benchmark = Builder(self._semantics, Protocol(rules=1, games=_GAMES)).benchmark
+        rivals = [members[0] for members in self._semantics.members]
+        # From the interpreter afresh, and not from the table that chose the boards.
+        tags = self._tag(rivals, Elements.concatenate([g.board.elements for g in benchmark.games]))
+        for game in benchmark.games:
+            on_board, tags = np.split(tags, [len(game.board)], axis=1)
+            if (fitting := (on_board == game.board.tags).all(axis=1).sum()) != 1:
+                raise ElframeError(
+                    f"{fitting} meanings fit the board of {benchmark.key[game.id].explanation!r}. "
+                    "Make each tag depend on its rule and its element alone."
+                )
+        return f"Each of {_GAMES} boards leaves exactly one meaning."
+
+    def fingerprint(self) -> str:
+        """A hash of all that the environment lists, draws and tags here."""
+        sampled = self._universe.sample(_SAMPLE, stream("check"))
+        return digest(self._rules, self._elements.fingerprint, sampled.fingerprint, self._tags)
+
+    @cached_property
+    def _elements(self) -> Elements:
+        return some_elements(self._universe, _SAMPLE, stream("check"))
+
+    @cached_property
+    def _rules(self) -> list[str]:
+        return some_rules(self._language, _SAMPLE, stream("check"))
+
+    @cached_property
+    def _tags(self) -> Bools:
+        return self._tag(self._rules, self._elements)
+
+    @cached_property
+    def _semantics(self) -> Semantics:
+        if self._most_rules is None:
+            return Semantics(self._environment)
+        rules = some_rules(self._language, self._most_rules, stream("check"))
+        return Semantics(self._environment, rules)
+
+    def _agree(self, tags: Bools, when: str, advice: str) -> None:
+        """Compares tags that were got another way, for the first rules and elements."""
+        for rule, row in np.argwhere(tags != self._tags[: len(tags), : tags.shape[1]]):
+            [element] = self._elements[[row]]
+            raise ElframeError(
+                f"{self._rules[rule]!r} tags {self._universe.format(element)!r} otherwise {when}. "
+                f"{advice}"
+            )

@@ -1,0 +1,120 @@
+"""Building an environment's benchmark: training set, games and answer key."""
+
+from functools import cached_property
+
+from attrs import frozen
+
+from elframe import bits
+from elframe.arrays import Ints
+from elframe.errors import ElframeError
+from elframe.hashing import Random, derive_seed
+from elframe.records import Benchmark, Game, Observations, Phenomenon, Solution, TrainingSet
+from elframe.semantics import Semantics
+
+from .boards import build_board, draw_distinct, draw_others
+from .splits import RULES, TEST_GAMES, VALIDATION_GAMES, Meaning, Splits
+
+OBSERVATIONS, BOARD, QUERIES = 1000, 32, 1176
+MIN_ELEMENTS, MIN_SCALE = 16, 0.01
+
+
+@frozen
+class Protocol:
+    """The choices that decide a benchmark. None is the usual size, scaled down if it must be."""
+
+    rules: int | None = None
+    observations: int | None = None
+    games: int | None = None
+    seed: int = 0
+    split: str = "test"
+
+
+def check_size(name: str, asked: int | None, most: int) -> int:
+    """The size asked for, which must be met, or else all that there is."""
+    if asked is not None and not 1 <= asked <= most:
+        raise ElframeError(f"--{name} must be from 1 to {most:,} here, not {asked:,}.")
+    return most if asked is None else asked
+
+
+class Builder:
+    """Draws a benchmark from an environment's semantics, each part only when it is asked for."""
+
+    def __init__(self, semantics: Semantics, protocol: Protocol) -> None:
+        self._semantics, self._protocol = semantics, protocol
+        self._splits, self._random = Splits(semantics), Random(0)
+        self._notes = list(semantics.notes)
+        elements = len(semantics.elements)
+        if elements < MIN_ELEMENTS or self._splits.scale < MIN_SCALE:
+            raise ElframeError(
+                f"This environment is too small for a benchmark, with {elements} elements and "
+                f"{len(semantics.members)} classes of rules. Give it at least {MIN_ELEMENTS} "
+                "elements and 35 rules that differ in meaning."
+            )
+        self._allowed = self._splits.training(protocol.seed)
+        self._usual_rules = int(RULES * self._splits.scale)
+        self._rules = self._size(
+            "rules", protocol.rules, RULES, self._usual_rules, len(self._allowed)
+        )
+        self._observations = self._size(
+            "observations", protocol.observations, OBSERVATIONS, elements // 2, elements
+        )
+        self._board = self._size("board", None, BOARD, elements // 4, elements)
+        self._queries = self._size("queries", None, QUERIES, elements - self._board, elements)
+
+    @cached_property
+    def training(self) -> TrainingSet:
+        phenomena = []
+        for rule, index in self._allowed[: self._rules]:
+            random = self._stream(self._protocol.seed, "observations", rule)
+            rows = draw_distinct(len(self._semantics.elements), self._observations, random)
+            phenomena.append(Phenomenon(rule, self._observe(index, rows)))
+        return TrainingSet(tuple(phenomena), self._semantics.environment.universe.ordered)
+
+    @cached_property
+    def benchmark(self) -> Benchmark:
+        return self.complete(self.training)
+
+    def complete(self, training: TrainingSet) -> Benchmark:
+        """The benchmark around its training set, which a caller may have kept from earlier."""
+        protocol = self._protocol
+        if protocol.split == "validation":
+            meanings, usual, seed = self._splits.validation, VALIDATION_GAMES, None
+        else:
+            # Smaller training sets are prefixes of the usual one, and so share its games.
+            trained = [index for _, index in self._allowed[: max(self._rules, self._usual_rules)]]
+            meanings = self._splits.test(protocol.seed, trained, protocol.games or 0)
+            usual, seed = TEST_GAMES, protocol.seed
+        count = self._size("games", protocol.games, usual, len(meanings), len(meanings))
+        if not count:
+            raise ElframeError(f"{self._rules} training rules leave no class for a game.")
+        drawn = [self._game(meaning, seed) for meaning in meanings[:count]]
+        games = tuple(game for game, _ in drawn)
+        if larger := sum(len(game.board) > self._board for game in games):
+            self._notes.append(f"{larger} boards need more than {self._board} observations.")
+        key = {game.id: solution for game, solution in drawn}
+        return Benchmark(training, games, key, tuple(self._notes))
+
+    def _game(self, meaning: Meaning, seed: int | None) -> tuple[Game, Solution]:
+        random = self._stream(seed, "game", meaning.rules[0])
+        board = build_board(self._semantics, meaning.index, self._board, random)
+        drawn = draw_others(len(self._semantics.elements), self._queries, board, random)
+        queries = self._observe(meaning.index, drawn)
+        game = Game(self._observe(meaning.index, board), queries.elements)
+        return game, Solution(queries.tags, meaning.rules[0], meaning.kind, meaning.held_out)
+
+    def _stream(self, *names: object) -> Random:
+        """As `stream`, until the next call: seeding a generator is far quicker than making one."""
+        self._random.seed(derive_seed(*names))
+        return self._random
+
+    def _observe(self, index: int, rows: Ints) -> Observations:
+        tags = bits.pick(self._semantics.by_class[index], rows)
+        return Observations(self._semantics.elements[rows], tags)
+
+    def _size(self, name: str, asked: int | None, usual: int, fitting: int, most: int) -> int:
+        """The size asked for, which must be met, or else the usual one as far as it fits."""
+        if asked is not None:
+            return check_size(name, asked, most)
+        if fitting < usual:
+            self._notes.append(f"Scaled {name} down from {usual:,} to {fitting:,} to fit.")
+        return min(usual, fitting)

@@ -1,0 +1,106 @@
+"""The cache of a problem's parts: its classes, its training set and its games."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+from zipfile import BadZipFile
+
+import numpy as np
+from attrs import frozen
+
+from elframe.arrays import Bools
+from elframe.cache.entries import Workshop
+from elframe.elements import Elements
+from elframe.environment import Environment
+from elframe.files import atomic_write
+from elframe.records import Benchmark, Game, Observations, Solution, TrainingSet, spans
+from elframe.semantics import Semantics
+
+T = TypeVar("T")
+Packed = tuple[Any, Elements, Bools]
+"""A JSON value, with all of a part's elements and all of its tags laid end to end."""
+
+_NO_TAGS = np.zeros(0, dtype=bool)
+
+
+@frozen
+class Shelf:
+    """Each part is made only if it is not found whole under its `key`."""
+
+    workshop: Workshop
+
+    def semantics(self, key: object, environment: Environment) -> Semantics:
+        """Of the table, which may take gigabytes, just enough is kept to make it again quickly."""
+
+        def pack(semantics: Semantics) -> Packed:
+            return semantics.record(), Elements.of([]), _NO_TAGS
+
+        def unpack(record: Any, elements: Elements, tags: Bools) -> Semantics:
+            return Semantics(environment, **record)
+
+        return self._keep("classes", key, lambda: Semantics(environment), pack, unpack)
+
+    def training(self, key: object, make: Callable[[], TrainingSet]) -> TrainingSet:
+        def pack(training: TrainingSet) -> Packed:
+            header = training.explanations, training.sizes, training.ordered
+            return header, training.observations.elements, training.observations.tags
+
+        def unpack(header: Any, elements: Elements, tags: Bools) -> TrainingSet:
+            explanations, sizes, ordered = header
+            return TrainingSet.of(explanations, sizes, Observations(elements, tags), ordered)
+
+        return self._keep("training", key, make, pack, unpack)
+
+    def benchmark(
+        self, key: object, training: TrainingSet, make: Callable[[TrainingSet], Benchmark]
+    ) -> Benchmark:
+        def unpack(header: Any, elements: Elements, tags: Bools) -> Benchmark:
+            return _unpack_games(training, header, elements, tags)
+
+        return self._keep("games", key, lambda: make(training), _pack_games, unpack)
+
+    def _keep(
+        self,
+        name: str,
+        key: object,
+        make: Callable[[], T],
+        pack: Callable[[T], Packed],
+        unpack: Callable[[Any, Elements, Bools], T],
+    ) -> T:
+        with self.workshop.bench(name, key) as folder:
+            path = folder / f"{name}.npz"
+            try:
+                with path.open("rb") as file, np.load(file) as arrays:
+                    header, alphabet = json.loads(arrays["header"].item())
+                    elements = Elements(tuple(map(tuple, alphabet)), arrays["codes"])
+                    tags = arrays["tags"]
+            except (OSError, BadZipFile, EOFError, ValueError):
+                header, elements, tags = pack(made := make())
+                text = np.bytes_(json.dumps([header, elements.alphabet]))
+                with atomic_write(path) as draft:
+                    np.savez(draft, header=text, codes=elements.codes, tags=tags)
+                return made
+        return unpack(header, elements, tags)
+
+
+def _pack_games(benchmark: Benchmark) -> Packed:
+    entries, batches, tags = [], [], []
+    for game in benchmark.games:
+        solution = benchmark.key.get(game.id)
+        facts = solution and (solution.explanation, solution.kind, solution.held_out)
+        entries.append((game.id, len(game.board), len(game.queries), facts))
+        batches += [game.board.elements, game.queries]
+        tags += [game.board.tags, solution.tags if solution else np.zeros(len(game.queries), bool)]
+    return (entries, benchmark.notes), Elements.concatenate(batches), np.concatenate(tags)
+
+
+def _unpack_games(training: TrainingSet, header: Any, elements: Elements, tags: Bools) -> Benchmark:
+    (entries, notes), whole = header, Observations(elements, tags)
+    parts = (whole[span] for span in spans(size for entry in entries for size in entry[1:3]))
+    games, key = [], {}
+    for name, _, _, facts in entries:
+        board, queries = next(parts), next(parts)
+        games.append(Game(board, queries.elements, name))
+        if facts:
+            key[name] = Solution(queries.tags, *facts)
+    return Benchmark(training, tuple(games), key, tuple(notes))

@@ -1,0 +1,22 @@
+"""Quick draws of elements and rules, for work that needs no table of all meanings."""
+
+from elframe.elements import Elements
+from elframe.hashing import Random
+from elframe.interfaces import Language, Universe
+from elframe.semantics import MAX_ELEMENTS, MAX_RULES
+
+
+def some_elements(universe: Universe, count: int, random: Random) -> Elements:
+    """Up to `count` different elements, in random order. They are all that exist, if those fit."""
+    if (elements := universe.enumerate(MAX_ELEMENTS)) is None:
+        return universe.sample(count, random).unique()
+    return elements[random.permutation(len(elements))[:count]]
+
+
+def some_rules(
+    language: Language, count: int, random: Random, sampled: int = MAX_RULES
+) -> list[str]:
+    """Up to `count` different rules, in random order, and `sampled` if they cannot be listed."""
+    if (rules := language.enumerate(MAX_RULES)) is None:
+        return list(dict.fromkeys(language.sample(min(count, sampled), random)))
+    return [rules[index] for index in random.permutation(len(rules))[:count]]

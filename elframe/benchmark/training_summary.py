@@ -1,0 +1,61 @@
+"""What is still needed of a training set once a solver has learned from it."""
+
+from functools import cached_property
+
+import attrs
+import numpy as np
+from attrs import frozen
+
+from elframe.elements import Elements
+from elframe.hashing import stream
+from elframe.jsonl import Record
+from elframe.records import TrainingSet
+
+SAMPLE = 2048
+
+
+@frozen(eq=False, kw_only=True)
+class Outline:
+    """A saved model carries this, and none of the tags."""
+
+    explanations: list[str]
+    observations: int
+    true: int
+    """How many of the observations are tagged true."""
+    fingerprint: str
+    sample: Elements
+    """Some of the elements, the shortest and the longest among them, with the whole alphabet."""
+    ordered: bool = True
+
+    @classmethod
+    def of(cls, training: TrainingSet) -> "Outline":
+        elements, tags = training.observations.elements, training.observations.tags
+        rows, lengths = stream("outline").randint(len(tags), size=SAMPLE), elements.lengths
+        return cls(
+            explanations=training.explanations,
+            observations=len(tags),
+            true=int(np.count_nonzero(tags)),
+            fingerprint=training.fingerprint,
+            sample=elements[np.append(rows, [lengths.argmin(), lengths.argmax()])].unique(),
+            ordered=training.ordered,
+        )
+
+    @classmethod
+    def restore(cls, record: Record) -> "Outline":
+        alphabet, codes = record["sample"]["alphabet"], np.array(record["sample"]["codes"])
+        facts = {name: value for name, value in record.items() if name != "sample"}
+        return cls(**facts, sample=Elements(tuple(map(tuple, alphabet)), codes))
+
+    def record(self) -> Record:
+        sample = {"alphabet": self.sample.alphabet, "codes": self.sample.codes.tolist()}
+        return attrs.asdict(self, recurse=False) | {"sample": sample}
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(word for text in self.explanations for word in text.split())
+
+    @property
+    def size(self) -> dict[str, int]:
+        """The `rules`, and the mean number of `observations` of each."""
+        rules = len(self.explanations)
+        return {"rules": rules, "observations": round(self.observations / rules)}

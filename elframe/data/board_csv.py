@@ -1,0 +1,138 @@
+"""A user's board: a CSV file with the columns `element` and `tag`, as spreadsheets save it."""
+
+import csv
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from elframe.elements import Element, Elements, identity
+from elframe.errors import ElframeError, located
+from elframe.files import user_path
+from elframe.interfaces import Universe
+from elframe.jsonl import open_text
+from elframe.records import Observations
+
+from .parsing import Notation, read_tags
+
+MAX_ROWS, MAX_CHARACTERS = 2_000, 2_000_000
+_COLUMNS = ("element", "tag")
+_DELIMITERS = ",;\t|"
+
+Board = str | PathLike[str] | Iterable[Any] | Mapping[Any, Any]
+"""A CSV file; pairs or records of element and tag; tags by element; or the two columns."""
+
+
+class Row(NamedTuple):
+    """An observation, with its line in the file, or its place in a list, counted from 1."""
+
+    number: int
+    element: Element
+    tag: bool
+
+
+def read_any(board: Board, universe: Universe) -> list[Row]:
+    """The different rows of a board, in whichever form it comes."""
+    if isinstance(board, str | PathLike):
+        return read_board(user_path(board), universe)
+    if isinstance(board, Mapping):
+        columns = set(board) == set(_COLUMNS)
+        board = zip(*itemgetter(*_COLUMNS)(board), strict=True) if columns else board.items()
+    pairs: list[Any] = [[*map(r.get, _COLUMNS)] if isinstance(r, Mapping) else r for r in board]
+    for pair in pairs:
+        if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
+            raise ElframeError(f"A row of a board is a pair (element, tag), not {pair!r}.")
+    return read_rows(((n, element, tag) for n, (element, tag) in enumerate(pairs, 1)), universe)
+
+
+def read_board(path: Path, universe: Universe) -> list[Row]:
+    """The different rows of a board file."""
+    with open_text(path) as file:
+        text = file.read(MAX_CHARACTERS + 1)
+    with located(str(path)):
+        if len(text) > MAX_CHARACTERS:
+            raise ElframeError(f"A board file has at most {MAX_CHARACTERS:,} characters.")
+        return read_rows(_cells(text.split("\n")), universe, "Line")
+
+
+def read_rows(
+    entries: Iterable[tuple[int, object, object]], universe: Universe, noun: str = "Row"
+) -> list[Row]:
+    """The different rows among numbered elements and tags, no two of which may contradict."""
+    notation, rows = Notation(universe), dict[Element, Row]()
+    for number, written, tag in entries:
+        with located(f"{noun} {number}"):
+            row = Row(number, notation.typed(written), bool(read_tags([tag])[0]))
+        same = identity(row.element, universe.ordered)
+        if (first := rows.setdefault(same, row)).tag != row.tag:
+            raise ElframeError(
+                f"{noun}s {first.number} and {number} give {universe.format(row.element)} opposite "
+                "tags, so no explanation can fit. Correct or remove one."
+            )
+        if len(rows) > MAX_ROWS:
+            raise ElframeError(f"A board has at most {MAX_ROWS:,} different rows.")
+    if not rows:
+        raise ElframeError("The board has no observations.")
+    return list(rows.values())
+
+
+def observations(rows: Sequence[Row]) -> Observations:
+    tags = np.array([row.tag for row in rows], dtype=bool)
+    return Observations(Elements.of(row.element for row in rows), tags)
+
+
+def _cells(lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    """Each observation's line, element and tag."""
+    start, delimiter, header = _find_header(lines)
+    for name in _COLUMNS:
+        if header.count(name) > 1:
+            raise ElframeError(f"Line {start}: Two columns are called {name!r}. Rename one.")
+    for number, cells in _records(lines, start, delimiter):
+        if [cell.casefold() for cell in cells] == header:
+            continue
+        if any(cells[len(header) :]):
+            raise ElframeError(
+                f"Line {number} has more cells than the header. Put double quotes around an "
+                f"element that contains {delimiter!r}."
+            )
+        named = dict(zip(header, cells, strict=False))
+        if not any(map(named.get, _COLUMNS)):
+            continue  # It has only a note, or the number of a row that was never filled in.
+        for name in _COLUMNS:
+            if not named.get(name):
+                raise ElframeError(f"Line {number} has no {name}. Fill it in, or remove the line.")
+        yield number, named["element"], named["tag"]
+
+
+def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
+    """The header's line, delimiter and names. Whatever stands above it is a title."""
+    for number, line in enumerate(map(str.casefold, lines), start=1):
+        for delimiter in _DELIMITERS if all(name in line for name in _COLUMNS) else ():
+            _, names = next(_records([line], 0, delimiter))
+            if set(_COLUMNS) <= set(names):
+                return number, delimiter, names
+    raise ElframeError("No line names the two columns. Start the board with the line: element,tag")
+
+
+def _records(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The trimmed cells of the records after `start` lines, with the line where each begins."""
+    ended = False
+
+    def feed() -> Iterator[str]:
+        nonlocal ended
+        yield from (line + "\n" for line in lines[start:])
+        ended = True
+
+    reader, number = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True), start + 1
+    try:
+        for cells in reader:
+            # The reader takes all that follows an open quote for one cell, and says nothing.
+            if ended and len(lines) > 1:
+                raise csv.Error("a double quote is never closed")
+            yield number, [cell.strip() for cell in cells]
+            number = start + reader.line_num + 1
+    except csv.Error as error:
+        raise ElframeError(f"Line {number} is not CSV: {error}.") from None

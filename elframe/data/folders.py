@@ -1,0 +1,219 @@
+"""A user's data folder: `train.jsonl`, `test.jsonl`, and optionally `key.jsonl`."""
+
+from collections import defaultdict
+from collections.abc import Container, Hashable, Mapping, Sequence
+from functools import cached_property
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from attrs import evolve
+
+from elframe.arrays import Bools, Ints
+from elframe.benchmark.builder import Protocol, check_size
+from elframe.elements import identity
+from elframe.environment import Environment
+from elframe.errors import ElframeError, located
+from elframe.jsonl import Record, entry, quote, read_lines, read_object
+from elframe.records import Benchmark, Game, Observations, Phenomenon, Solution, TrainingSet
+
+from .parsing import Notation, read_id, read_tags, read_token
+
+TRAIN, TEST, KEY = "train.jsonl", "test.jsonl", "key.jsonl"
+ATTRIBUTES, UNIVERSE = "attributes.json", "universe.json"
+FILES = (TRAIN, TEST, KEY, ATTRIBUTES, UNIVERSE)
+PUBLISHED_FILES = ("train-*.json", "val.json", "test.json")
+
+Rows = tuple[Ints, Bools]
+"""Observations whose elements are still rows of a `Notation`."""
+
+
+def data_files(folder: Path) -> list[Path]:
+    """The files of a folder that decide a run."""
+    if not folder.is_dir():
+        raise ElframeError(f"{folder} is not a folder. --data takes the one that holds {TRAIN}.")
+    names = FILES if (folder / TRAIN).exists() else (*FILES, *PUBLISHED_FILES)
+    return sorted(path for name in names for path in folder.glob(name) if path.is_file())
+
+
+class Folder:
+    """Reads each part only when it is asked for. An environment checks it and adds meaning.
+
+    `attributes` are those of tokens that the folder does not describe.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        protocol: Protocol,
+        environment: Environment | None,
+        attributes: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        self._path, self._protocol, self._environment = path, protocol, environment
+        self._attributes = attributes or {}
+
+    @cached_property
+    def training(self) -> TrainingSet:
+        merged: dict[str, list[Rows]] = defaultdict(list)
+        for explanation, rows in self._phenomena():
+            merged[explanation].append(rows)
+        _check_tokenised(list(merged), self._path)
+        elements, phenomena = self.notation.elements(), []
+        rules = check_size("rules", self._protocol.rules, len(merged))
+        for explanation, parts in list(merged.items())[:rules]:
+            indices, tags = map(np.concatenate, zip(*parts, strict=True))
+            with located(f"The observations of {explanation!r}"):
+                count = check_size("observations", self._protocol.observations, len(tags))
+            observations = Observations(elements[indices[:count]], tags[:count])
+            phenomena.append(Phenomenon(explanation, observations))
+        return TrainingSet(tuple(phenomena), self._ordered())
+
+    def complete(self, training: TrainingSet) -> Benchmark:
+        games, key, notes = self._games()
+        if not games:
+            raise ElframeError(f"{self._path} has no games.")
+        games = games[: check_size("games", self._protocol.games, len(games))]
+        if missing := sum(game.id not in key for game in games):
+            notes.append(f"{missing:,} of {len(games):,} games have no key, and are not scored.")
+        return Benchmark(training, tuple(games), key, tuple(notes))
+
+    @cached_property
+    def notation(self) -> Notation:
+        attributes = dict(self._attributes)
+        if (path := self._path / ATTRIBUTES).exists():
+            record = read_object(path)
+            with located(str(path)):
+                for token in record:
+                    attributes[read_token(token)] = [*map(read_token, entry(record, token, list))]
+        return Notation(self._environment.universe if self._environment else None, attributes)
+
+    def _ordered(self) -> bool:
+        if self._environment:
+            return self._environment.universe.ordered
+        if not (path := self._path / UNIVERSE).exists():
+            return True
+        record = read_object(path)
+        with located(str(path)):
+            return bool(read_tags([entry(record, "ordered")])[0])
+
+    def _phenomena(self) -> list[tuple[str, Rows]]:
+        def read(record: Record) -> tuple[str, Rows]:
+            explanation = self._explanation(entry(record, "explanation"))
+            return explanation, _observations(record, self.notation)
+
+        return read_lines(self._path / TRAIN, read)
+
+    def _games(self) -> tuple[list[Game], dict[str, Solution], list[str]]:
+        if self._protocol.split != "test":
+            raise ElframeError(f"--split does not apply to a data folder: its games are in {TEST}.")
+        notation, keyed, ordered = self.notation, (self._path / KEY).exists(), self._ordered()
+        ids: set[str] = set()
+
+        def read(record: Record) -> tuple[Rows, Ints, list[str]]:
+            name = [claim_id(record, ids)] if keyed or record.get("id") is not None else []
+            board, queries = _observations(record, notation), _filled(record, "queries")
+            elements = (notation.element(element) for element, _ in record["observations"])
+            same = board[0].tolist() if ordered else [identity(e, ordered) for e in elements]
+            check_board(same, board[1])
+            return board, notation.rows(queries), name
+
+        lines = read_lines(self._path / TEST, read)
+        elements = notation.elements()
+        games = []
+        for number, ((rows, tags), queries, name) in enumerate(lines, start=1):
+            game = Game(Observations(elements[rows], tags), elements[queries], *name)
+            # Twins with no id of their own would both be known by the hash of their content.
+            games.append(
+                game if name or game.id not in ids else evolve(game, id=f"{game.id}-{number}")
+            )
+            ids.add(game.id)
+        return games, self._key(games) if keyed else {}, []
+
+    def _key(self, games: list[Game]) -> dict[str, Solution]:
+        sizes = {game.id: len(game.queries) for game in games}
+        ids: set[str] = set()
+
+        def read(record: Record) -> tuple[str, Solution]:
+            name = claim_id(record, ids, among=sizes)
+            tags = read_answers(record, "answers", sizes[name])
+            if (explanation := record.get("explanation")) is not None:
+                explanation = self._explanation(explanation)
+            return name, self._solution(tags, explanation, record)
+
+        return dict(read_lines(self._path / KEY, read))
+
+    def _explanation(self, value: object) -> str:
+        explanation = self.notation.explanation(value)
+        if self._environment:
+            self._environment.language.parse(explanation)
+        return explanation
+
+    def _solution(self, tags: Bools, explanation: str | None, record: Record) -> Solution:
+        kind, held_out = None, False
+        if self._environment and explanation:
+            kind = self._environment.kind(explanation)
+            held_out = bool(self._environment.is_held_out(explanation))
+        if record.get("kind") is not None:
+            kind = entry(record, "kind", str)
+        if record.get("held_out") is not None:
+            with located('"held_out"'):
+                held_out = bool(read_tags([record["held_out"]])[0])
+        return Solution(tags, explanation, kind, held_out)
+
+
+def claim_id(record: Record, taken: set[str], among: Container[str] | None = None) -> str:
+    """A line's id, which no earlier line may have, and which must name a game if any are given."""
+    name = read_id(entry(record, "id"))
+    if name in taken:
+        raise ElframeError(f"The id {name!r} is repeated.")
+    if among is not None and name not in among:
+        raise ElframeError(f"No game has the id {name!r}.")
+    taken.add(name)
+    return name
+
+
+def read_answers(record: Record, name: str, queries: int) -> Bools:
+    """A line's tags for the queries of its game."""
+    tags = read_tags(entry(record, name, list))
+    if len(tags) != queries:
+        raise ElframeError(f'"{name}" has {len(tags):,} tags for {queries:,} queries.')
+    return tags
+
+
+def check_board(elements: Sequence[Hashable], tags: Bools) -> None:
+    """Refuses a board that no explanation could fit."""
+    first: dict[Hashable, int] = {}
+    for position, element in enumerate(elements):
+        if tags[earlier := first.setdefault(element, position)] != tags[position]:
+            raise ElframeError(
+                f"Observations {earlier + 1} and {position + 1} give one element opposite tags."
+            )
+
+
+def _observations(record: Record, notation: Notation) -> Rows:
+    pairs = _filled(record, "observations")
+    if set(map(type, pairs)) != {list} or set(map(len, pairs)) != {2}:
+        faulty = next(pair for pair in pairs if type(pair) is not list or len(pair) != 2)
+        raise ElframeError(f"An observation is a pair [element, tag], not {quote(faulty)}.")
+    elements, tags = (list(map(itemgetter(field), pairs)) for field in (0, 1))
+    return notation.rows(elements), read_tags(tags)
+
+
+def _filled(record: Record, name: str) -> list[Any]:
+    values: list[Any] = entry(record, name, list)
+    if not values:
+        raise ElframeError(f'"{name}" is empty.')
+    return values
+
+
+def _check_tokenised(explanations: list[str], folder: Path) -> None:
+    if not explanations:
+        raise ElframeError(f"{folder} has no training data.")
+    if not any(" " in explanation for explanation in explanations):
+        example = max(explanations[:20], key=len)[:12]
+        raise ElframeError(
+            f"Every explanation in {folder} is a single token, so no two have a word in common "
+            f"to learn from. Put spaces between tokens, as in {quote(' '.join(example))}, or write "
+            "each explanation as a list of tokens."
+        )

@@ -1,0 +1,176 @@
+"""Runs side by side: means over seeds, and paired tests on the games that they share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from itertools import combinations
+from math import sqrt
+from statistics import fmean, stdev
+
+import attrs
+from attrs import frozen
+
+from elframe.experiment.provenance import run_key
+from elframe.hashing import digest
+from elframe.jsonl import Record
+
+from .intervals import Estimate, GameScore, around, estimate, tabulate
+from .metrics import HEADLINES
+from .runs import Run
+
+
+@frozen(eq=False)
+class Row:
+    """Runs that differ only in their seeds."""
+
+    runs: tuple[Run, ...]
+    label: str
+    """The solver, with its options."""
+
+    @property
+    def problem(self) -> str:
+        return str(self.runs[0].summary["problem"])
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The training set's rules, and observations of each."""
+        training = self.runs[0].summary["training"]
+        return training["rules"], training["observations"]
+
+    def estimate(
+        self, metric: str, where: Callable[[GameScore], bool] = lambda score: True
+    ) -> Estimate | None:
+        """The mean over seeds. The interval allows for other games, and for other seeds too."""
+        parts = [list(filter(where, run.scores)) for run in self.runs]
+        found = [one for part in parts if (one := estimate(part, metric))]
+        if len(found) < 2:
+            return found[0] if found else None
+        from scipy.special import stdtrit  # Slow to import, and most commands have no use for it.
+
+        means = [one.mean for one in found]
+        margin = stdtrit(len(means) - 1, 0.975) * stdev(means) / sqrt(len(means))
+        seeds = around(fmean(means), float(margin))
+        games = estimate([score for part in parts for score in part], metric) or seeds
+        return Estimate(seeds.mean, min(seeds.low, games.low), max(seeds.high, games.high))
+
+    def wins(self, metric: str) -> dict[str, float]:
+        """Each game's score, by its content, averaged over the seeds that played it."""
+        played = defaultdict(list)
+        for score in (score for run in self.runs for score in run.scores):
+            if metric in score.values:
+                played[score.content].append(score.values[metric])
+        return {game: fmean(values) for game, values in played.items()}
+
+    def trainings(self, games: set[str]) -> set[str]:
+        """The fingerprints of the training sets behind the answers to these games."""
+        playing = (run for run in self.runs if any(s.content in games for s in run.scores))
+        return {run.summary["fingerprints"]["training"] for run in playing}
+
+    @cached_property
+    def summary(self) -> Record:
+        summaries = [run.summary for run in self.runs]
+        means, intervals = tabulate(self.estimate)
+        return {
+            "problem": self.problem,
+            "label": self.label,
+            **{key: summaries[0][key] for key in ("env", "solver", "training", "given")},
+            "seeds": [summary["seed"] for summary in summaries],
+            "runs": [run.id for run in self.runs],
+            "games": round(fmean(summary["games"] for summary in summaries)),
+            "errors": sum(summary["errors"] for summary in summaries),
+            "metrics": means,
+            "intervals": intervals,
+            "seconds": _means([summary["seconds"] for summary in summaries]),
+            "cost": _means([summary["cost"] for summary in summaries]),
+        }
+
+
+@frozen
+class PairedTest:
+    """Two rows, by their positions, on the games that both played."""
+
+    first: int
+    second: int
+    metric: str
+    games: int
+    first_better: int
+    second_better: int
+    difference: float
+    """The first's mean less the second's."""
+    p: float
+    """Of the two-sided sign test, which for one seed is McNemar's exact test."""
+    same_training: bool
+
+
+class Comparison:
+    """Any runs as a table. `failures` gives the reason for each cell of a sweep that has none."""
+
+    def __init__(self, runs: Sequence[Run], failures: Mapping[str, str] | None = None) -> None:
+        self.failures = dict(failures or {})
+        self.notes: list[str] = []
+        groups: dict[str, dict[tuple[int, int], Run]] = defaultdict(dict)
+        for run in {run.id: run for run in runs}.values():
+            group = groups[_row_key(run)]
+            seeds = run.summary["seed"], run.summary["config"]["benchmark_seed"]
+            if seeds in group:
+                older, run = sorted((group[seeds], run), key=lambda one: one.summary["created"])
+                self.notes.append(f"Run {older.id} is left out: {run.id} is a later one of it.")
+            group[seeds] = run
+        rows = [tuple(group.values()) for group in groups.values()]
+        self.rows = self._told_apart([Row(runs, runs[0].summary["label"]) for runs in rows])
+        told = (f"{r.problem}: {n}" for r in self.rows for x in r.runs for n in x.summary["notes"])
+        self.notes += dict.fromkeys(told)
+
+    @cached_property
+    def tests(self) -> list[PairedTest]:
+        """One for each two rows that share games, by the strictest metric that both have."""
+        wins = [{metric: row.wins(metric) for metric in HEADLINES} for row in self.rows]
+        tests = []
+        for i, j in combinations(range(len(self.rows)), 2):
+            for metric in HEADLINES:
+                if shared := wins[i][metric].keys() & wins[j][metric].keys():
+                    gaps = [wins[i][metric][game] - wins[j][metric][game] for game in shared]
+                    better = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
+                    same = self.rows[i].trainings(shared) == self.rows[j].trainings(shared)
+                    result = len(gaps), *better, fmean(gaps), _sign_test(*better), same
+                    tests.append(PairedTest(i, j, metric, *result))
+                    break
+        return tests
+
+    @property
+    def summary(self) -> Record:
+        """What `elframe compare --json` prints."""
+        return {
+            "rows": [row.summary for row in self.rows],
+            "tests": [attrs.asdict(test) for test in self.tests],
+            "failures": self.failures,
+            "notes": self.notes,
+        }
+
+    def _told_apart(self, rows: list[Row]) -> list[Row]:
+        """Rows that would read alike get the id of a run."""
+        names = Counter((row.problem, row.label, row.size) for row in rows)
+        if len(names) < len(rows):
+            self.notes.append("Rows marked with a run's id differ in their games, data or code.")
+        return [
+            Row(row.runs, f"{row.label} ({row.runs[0].id})")
+            if names[row.problem, row.label, row.size] > 1
+            else row
+            for row in rows
+        ]
+
+
+def _row_key(run: Run) -> str:
+    return digest(run_key(run.summary, "seed", "benchmark_seed", "answers"), run.summary["given"])
+
+
+def _means(records: Sequence[Mapping[str, float | None]]) -> dict[str, float | None]:
+    names = dict.fromkeys(name for record in records for name in record)
+    known = {n: [v for record in records if (v := record.get(n, 0)) is not None] for n in names}
+    return {name: fmean(values) if values else None for name, values in known.items()}
+
+
+def _sign_test(first: int, second: int) -> float:
+    from scipy.special import bdtr
+
+    return min(1.0, 2 * float(bdtr(min(first, second), first + second, 0.5)))

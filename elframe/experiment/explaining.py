@@ -1,0 +1,101 @@
+"""The scientist problem, on a user's own board."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import evolve, frozen
+
+from elframe import bits
+from elframe.benchmark.pools import some_elements
+from elframe.data.board_csv import Row, observations
+from elframe.elements import Elements
+from elframe.hashing import stream
+from elframe.interfaces import Interpreter, Universe
+from elframe.semantics import MAX_ELEMENTS
+
+MAX_COMPARED = 2_000
+_NETWORK_ELEMENTS = 1024  # Enough to tell most meanings apart, and quick for any interpreter.
+
+
+@frozen
+class Refutation:
+    """A row of the board that an explanation gets wrong."""
+
+    line: int
+    element: str
+    tag: bool
+
+
+@frozen(kw_only=True)
+class Explained:
+    """What a board says. Elements are written as their universe prints them."""
+
+    explanation: str | None = None
+    """The solver's first choice among those that fit every row."""
+    alternatives: tuple[str, ...] = ()
+    """Others that fit, each different in meaning from all before it."""
+    question: str | None = None
+    """The element whose tag would divide the explanation and the alternatives most evenly."""
+    predictions: tuple[bool, ...] = ()
+    """The tag that the explanation, and then each alternative, gives to the question."""
+    nearest: str | None = None
+    """If none fits, the one that gets most rows right."""
+    refuted_by: tuple[Refutation, ...] = ()
+    rows: int
+    checked_by: str
+    """The interpreter on whose word all this rests."""
+
+
+def examine(
+    conjectures: list[str],
+    rows: Sequence[Row],
+    interpreter: Interpreter,
+    exact: bool,
+    universe: Universe,
+) -> Explained:
+    """Holds a solver's conjectures, the likeliest first, against the board."""
+    board = observations(rows)
+    found = Explained(rows=len(rows), checked_by="exact" if exact else "learned")
+    if not conjectures:
+        return found
+    chances = interpreter.probabilities(conjectures, board.elements)
+    wrong = (chances > 0.5) != board.tags
+    readable = np.flatnonzero(~np.isnan(chances).any(axis=1))
+    if fitting := [conjectures[index] for index in readable if not wrong[index].any()]:
+        size = MAX_ELEMENTS if exact else _NETWORK_ELEMENTS
+        pool = some_elements(universe, size, stream("explain"))
+        return _compare(found, fitting[:MAX_COMPARED], interpreter, pool, universe)
+    if not len(readable):
+        return found
+    nearest = readable[wrong[readable].sum(axis=1).argmin()]
+    refuters = [row for row, missed in zip(rows, wrong[nearest], strict=True) if missed]
+    refuted_by = tuple(Refutation(n, universe.format(element), tag) for n, element, tag in refuters)
+    return evolve(found, nearest=conjectures[nearest], refuted_by=refuted_by)
+
+
+def _compare(
+    found: Explained,
+    fitting: list[str],
+    interpreter: Interpreter,
+    pool: Elements,
+    universe: Universe,
+) -> Explained:
+    """Keeps the shortest way to say each meaning, and finds the element that divides them best."""
+    packed = interpreter.bits(fitting, pool)
+    meanings: dict[bytes, list[int]] = {}
+    for index, row in enumerate(packed):
+        meanings.setdefault(row.tobytes(), []).append(index)
+    kept = [min(alike, key=lambda index: fitting[index].count(" ")) for alike in meanings.values()]
+    first, *others = (fitting[index] for index in kept)
+    if not others:
+        return evolve(found, explanation=first)
+    holding = bits.count_columns(bits.widen(packed[kept]), len(pool))
+    # Among equally good questions, a short one is the easiest to answer.
+    best = np.lexsort((pool.lengths, abs(2 * holding - len(kept))))[:1]
+    return evolve(
+        found,
+        explanation=first,
+        alternatives=tuple(others),
+        question=universe.format(*pool[best]),
+        predictions=tuple(bits.pick(packed[kept], best)[:, 0].tolist()),
+    )

@@ -1,0 +1,104 @@
+"""Collecting a solver's answers, so that neither a fault nor an interruption loses any."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import attrs
+import numpy as np
+from attrs import frozen
+
+from elframe import bits
+from elframe.cache.journal import appending, entries
+from elframe.errors import ElframeError, describe
+from elframe.interfaces import Solver
+from elframe.progress import Progress
+from elframe.records import Answer, Conjecture, Game
+
+
+@frozen(eq=False)
+class Outcome:
+    """How a game went. After an error the answer is empty, and does not mean "unknown"."""
+
+    answer: Answer
+    error: str | None = None
+    seconds: float = 0.0
+
+
+def solve_all(
+    solver: Solver, games: Sequence[Game], journal: Path, progress: Progress
+) -> list[Outcome]:
+    """Each game's outcome. Answers go to `journal` as they come, and those there are kept."""
+    outcomes = _recover(journal, games)
+    if outcomes:
+        progress.note(f"Resuming with the {len(outcomes):,} answers of an interrupted run.")
+    left = [position for position in range(len(games)) if position not in outcomes]
+    with appending(journal) as keep, progress.task("Solving", len(games), len(outcomes)) as advance:
+        start = perf_counter()
+        attempts = _attempt(solver, [games[position] for position in left])
+        for position, outcome in zip(left, attempts, strict=True):
+            outcomes[position] = outcome = attrs.evolve(outcome, seconds=perf_counter() - start)
+            if outcome.error is None:
+                keep([position, *_encode(outcome)])
+            advance(1)
+            start = perf_counter()
+    if all(outcome.error for outcome in outcomes.values()):
+        raise ElframeError(f"The solver failed on every game. On the first: {outcomes[0].error}")
+    return [outcomes[position] for position in range(len(games))]
+
+
+def _attempt(solver: Solver, games: Sequence[Game]) -> Iterator[Outcome]:
+    done = 0
+    try:
+        for game, answer in zip(games, solver.solve(games) if games else (), strict=False):
+            yield Outcome(_checked(answer, game))
+            done += 1
+        if done < len(games):
+            raise ElframeError("The solver stopped without an answer.")
+    except Exception as error:
+        fault = describe(error)
+    else:
+        return
+    if len(games) == 1:
+        yield Outcome(Answer(), fault)
+        return
+    # A solver may work on many games at once, so any of the rest can be the cause.
+    middle = (done + len(games) + 1) // 2
+    yield from _attempt(solver, games[done:middle])
+    yield from _attempt(solver, games[middle:])
+
+
+def _checked(answer: Answer, game: Game) -> Answer:
+    """The answer in plain types that are its own, whatever the solver does with its arrays."""
+    tags = None if answer.tags is None else np.array(answer.tags)
+    if tags is not None and (tags.shape != (len(game.queries),) or tags.dtype != bool):
+        raise ElframeError(
+            f"The answer's tags are {tags.dtype} of shape {tags.shape}, "
+            f"not {len(game.queries)} booleans."
+        )
+    return attrs.evolve(
+        answer,
+        tags=tags,
+        explanation=" ".join((answer.explanation or "").split()) or None,
+        hits=None if answer.hits is None else int(answer.hits),
+        rank=None if answer.rank is None else int(answer.rank),
+        cost={str(name): int(count) for name, count in answer.cost.items()},
+    )
+
+
+def _encode(outcome: Outcome) -> tuple[float, dict[str, Any]]:
+    tags = outcome.answer.tags
+    packed = None if tags is None else np.packbits(tags).tobytes().hex()
+    return outcome.seconds, attrs.asdict(outcome.answer) | {"tags": packed}
+
+
+def _recover(journal: Path, games: Sequence[Game]) -> dict[int, Outcome]:
+    outcomes = {}
+    for position, seconds, fields in entries(journal):
+        if fields["tags"] is not None:
+            packed = np.frombuffer(bytes.fromhex(fields["tags"]), dtype=np.uint8)
+            fields["tags"] = bits.unpack(packed, len(games[position].queries))
+        fields["rivals"] = tuple(Conjecture(**rival) for rival in fields["rivals"])
+        outcomes[position] = Outcome(Answer(**fields), seconds=seconds)
+    return outcomes

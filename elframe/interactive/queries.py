@@ -1,0 +1,70 @@
+"""Putting one question to a model, or getting one to put many to."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from typing import Any, overload
+
+from elframe.data.board_csv import Board
+from elframe.errors import ElframeError
+from elframe.experiment.config import Config
+from elframe.experiment.explaining import Explained
+from elframe.experiment.model import Model
+from elframe.files import user_path
+from elframe.progress import Progress
+
+
+@overload
+def tag(explanation: str, elements: str, **settings: Any) -> bool: ...
+@overload
+def tag(explanation: str, elements: Sequence[object], **settings: Any) -> list[bool]: ...
+def tag(
+    explanation: str,
+    elements: Sequence[object],
+    *,
+    save: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+    **settings: object,
+) -> bool | list[bool]:
+    """Whether an explanation holds of each element, or of one. `settings` are those of `Config`.
+
+    The interpreter is the exact one if there is an environment, and no model is saved or loaded.
+    """
+    exact = settings.get("env") is not None and settings.get("load") is None and save is None
+    interpreter = settings.get("interpreter") or ("exact" if exact else "learned")
+    config = Config.of(**settings | {"interpreter": interpreter})
+    if config.interpreter != "learned" and settings.get("solver") is not None:
+        raise ElframeError("--solver only applies here with --interpreter learned.")
+    with _consulted(Model(config, progress), save) as model:
+        return model.tag(explanation, elements)
+
+
+def explain(
+    board: Board,
+    *,
+    save: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+    **settings: object,
+) -> Explained:
+    """What explains the board. `settings` are the fields of `Config`."""
+    with _consulted(Model(Config.of(**settings), progress), save) as model:
+        return model.explain(board)
+
+
+def load(
+    folder: str | PathLike[str], *, progress: Progress | None = None, **settings: object
+) -> Model:
+    """The model that was saved in a folder, which it has no further need of."""
+    model = Model(Config.of(load=folder, **settings), progress)
+    model.solver, model.problem.outline  # noqa: B018  (Reading them loads them.)
+    return model
+
+
+@contextmanager
+def _consulted(model: Model, save: str | PathLike[str] | None) -> Iterator[Model]:
+    """Saves afterwards, so that a faulty question is refused before any training."""
+    if save is not None:
+        model.check_savable(user_path(save))
+    yield model
+    if save is not None:
+        model.save(save)

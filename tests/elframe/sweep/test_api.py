@@ -1,0 +1,242 @@
+"""Sweeps on this machine, their statistics, and answers from elsewhere."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import elframe
+from elframe import Comparison, ElframeError
+from elframe.sweep.grid import grid, problems
+from elframe.sweep.worker import Job, work
+
+SMALL = {"env": "toy", "games": 10, "rules": 20}
+
+
+def guess(noise, **settings):
+    return elframe.run(env="toy", solver="guess", options={"solver.noise": noise}, **settings)
+
+
+def test_the_grid_gives_each_setting_to_the_cells_that_it_applies_to():
+    solvers = ["recall:interpreter=exact", "guess:broken=a,b, solver.noise=0.5"]
+    shared = {"seed": 3, "strict": True, "options": {"solver.noise": 1, "solver.crash": "yes"}}
+    configs = grid(problems(["toy:length=5"], []), solvers, [(10, None)], 2, shared)
+    assert [(config.label("solver"), config.seed) for config in configs] == [
+        ("recall:interpreter=exact,strict=true", 3),
+        ("recall:interpreter=exact,strict=true", 4),
+        ("guess:noise=0.5,broken=a,b,crash=true", 3),
+        ("guess:noise=0.5,broken=a,b,crash=true", 4),
+    ]
+    assert {(config.problem, config.rules) for config in configs} == {("toy:length=5", 10)}
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"solver": None}, "--solver"),
+        ({"solver": ["guess", "recal"]}, "Did you mean 'recall'"),
+        ({"solver": "guess:strict"}, "guess:KEY=VALUE"),
+        ({"solver": "guess:strict=true"}, "--strict does not apply"),
+        ({"solver": "guess:nosie=1"}, "Did you mean 'solver.noise'"),
+        ({"strict": True}, "--strict applies to none"),
+        ({"options": {"solver.depth": 1}}, "-o solver.depth applies to none"),
+        ({"seeds": 0}, "--seeds"),
+        ({"jobs": 0}, "--jobs"),
+        ({"env": ["toy", "odeen"], "data": "."}, "at most one --env"),
+    ],
+)
+def test_a_bad_sweep_is_refused_before_any_cell_runs(settings, message):
+    with pytest.raises(ElframeError, match=message):
+        elframe.compare(**{"env": "toy", "solver": "guess"} | settings)
+    assert elframe.list_runs() == []
+
+
+def test_a_sweep_survives_failed_cells_and_then_does_only_what_is_missing():
+    stored = elframe.run(**SMALL, solver="recall")
+    first = elframe.compare(**SMALL, solver=["recall", "guess:crash=true", "guess"], jobs=2)
+    assert [row.label for row in first.rows] == ["recall", "guess"]
+    assert first.rows[0].runs[0].id == stored.id
+    assert first.failures == {
+        "guess:crash=true on toy, 20 rules, seed 0": "Its process ended with status 3."
+    }
+    again = elframe.compare(**SMALL | {"rules": [20, 5000]}, solver="guess")
+    assert again.rows[0].summary == first.rows[1].summary
+    assert "--rules must be from 1 to" in again.failures["guess on toy, 5000 rules, seed 0"]
+    fresh = elframe.compare(**SMALL, solver="recall", fresh=True).rows[0].runs[0]
+    assert fresh.id != stored.id
+    assert fresh.scores == stored.scores
+
+
+def test_a_cell_gets_its_thread_count_and_may_print(install_plugin, listener):
+    source = """
+import os, elframe, elframe_toy
+class Chatty(elframe_toy.Search):
+    def fit(self, training):
+        print("not JSON")
+        self.setup.progress.note(os.environ["OMP_NUM_THREADS"])
+        super().fit(training)
+@elframe.hookimpl
+def elframe_solvers():
+    return [elframe.SolverSpec("chatty", "", "chatty:Chatty")]
+"""
+    install_plugin("chatty", source)
+    assert elframe.compare(**SMALL, solver="chatty", threads=3, progress=listener).failures == {}
+    assert "chatty on toy, 20 rules, seed 0: 3" in listener.notes
+
+
+def test_a_job_from_other_code_is_refused(listener):
+    with pytest.raises(ElframeError, match="other versions"):
+        work(Job("cell", SMALL | {"solver": "guess"}, 1, key="another"), listener)
+
+
+def test_ctrl_c_stops_a_sweep_and_its_processes(tmp_path):
+    command = [sys.executable, "-c", "from elframe_cli.main import main; main()", "compare"]
+    command += ["--env", "toy", "--games", "4", "--solver", f"guess:gate={tmp_path}/gate"]
+    with subprocess.Popen(
+        [*command, "--seeds", "3", "--jobs", "1"],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell makes what it starts in the background ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as sweep:
+        while sweep.poll() is None and not any(tmp_path.glob("gate.*")):
+            time.sleep(0.02)
+        sweep.send_signal(signal.SIGINT)
+        assert "Traceback" not in sweep.communicate(timeout=60)[1]
+    [started] = tmp_path.glob("gate.*")
+    assert sweep.returncode == 130
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(started.suffix[1:]), 0)
+
+
+def test_seeds_share_a_row_with_students_interval():
+    runs = [guess(0.4, games=30, seed=seed, benchmark_seed=0) for seed in range(2)]
+    [row] = Comparison(runs).rows
+    means = [run.metrics["t_acc"] for run in runs]
+    low, high = stats.t.interval(0.95, 1, np.mean(means), stats.sem(means))
+    assert row.estimate("t_acc") == pytest.approx((np.mean(means), low, high))
+    # The seeds agree on this one, and the games alone leave room for doubt.
+    assert row.estimate("answered") == pytest.approx((1, *runs[0].summary["intervals"]["answered"]))
+
+
+def test_repeated_runs_count_once_and_different_ones_are_told_apart():
+    older, newer, longer = guess(0, games=3), guess(0, games=3), guess(0, games=4)
+    comparison = elframe.compare(runs=[newer.id, older, longer])
+    assert [row.label for row in comparison.rows] == [f"guess ({r.id})" for r in (newer, longer)]
+    assert f"Run {older.id} is left out" in comparison.notes[0]
+    with pytest.raises(ElframeError, match="compared as they are"):
+        elframe.compare(runs=older, games=2)
+
+
+@pytest.fixture
+def answers(toy, tmp_path, write_lines):
+    """Writes answers to the first games: the true rule at the positions that are `right`."""
+
+    def write(count, right):
+        games = toy.benchmark.games[:count]
+        rules = [toy.benchmark.key[game.id].explanation for game in games]
+        lines = [
+            {"id": game.id, "explanation": rules[i] if i in right else rules[i - 1]}
+            for i, game in enumerate(games)
+        ]
+        return write_lines(tmp_path / "answers.jsonl", reversed(lines))
+
+    return write
+
+
+def test_paired_tests_use_the_shared_games_and_note_the_training(answers):
+    first = elframe.score(answers(12, range(9)), env="toy", name="first")
+    elframe.score(answers(20, [0, 10, 15]), env="toy", name="second", rules=9)
+    comparison = elframe.compare(env="toy", solver=["first", "second"])
+    assert (first.metrics["r_acc"], first.summary["given"]) == (0.75, ["exact interpreter"])
+    assert "toy: first is scored on 12 of 154 games." in comparison.notes
+    [test] = comparison.tests
+    assert (test.metric, test.games, test.first_better, test.second_better) == ("r_acc", 12, 8, 1)
+    assert (test.p, test.difference) == pytest.approx((stats.binomtest(8, 9).pvalue, 7 / 12))
+    assert not test.same_training
+
+
+def test_runs_with_no_game_in_common_are_not_tested():
+    assert Comparison([guess(0, games=3), guess(0.5, games=3, seed=1)]).tests == []
+
+
+def test_a_runs_own_predictions_score_the_same(tmp_path):
+    run = elframe.run(**SMALL, solver="recall", predictions=tmp_path / "answers.jsonl")
+    scored = elframe.score(tmp_path / "answers.jsonl", name="copy", **SMALL)
+    assert (scored.metrics, scored.summary["given"]) == (run.metrics, [])
+    [test] = Comparison([run, scored]).tests
+    assert (test.p, test.same_training) == (1, True)
+
+
+def test_answers_to_a_scrambled_export_are_translated_back(tmp_path, read_lines, write_lines):
+    elframe.export(tmp_path, **SMALL, scramble=True)
+    lines = [
+        {k: line[k] for k in ("id", "explanation")} for line in read_lines(tmp_path / "key.jsonl")
+    ]
+    lines[0]["explanation"], lines[1]["explanation"] = "first is red", None
+    path = write_lines(tmp_path / "answers.jsonl", lines)
+    run = elframe.score(path, name="model", **SMALL, scramble=True)
+    assert (run.metrics["r_acc"], run.metrics["answered"]) == (0.8, 0.8)
+    assert run.summary["notes"][-1].endswith(f"1, such as that for the game {lines[0]['id']}.")
+    forgotten = elframe.score(write_lines(path, lines[2:]), name="model", **SMALL)
+    assert "--scramble" in forgotten.summary["notes"][-1]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ({"id": "absent", "tags": None}, "line 1: No game has the id 'absent'.*--seed"),
+        ({"tags": [True]}, 'line 1: "tags" has 1 tags for 61 queries'),
+        ({"answer": "first is red"}, 'line 1: Expected "explanation" or "tags"'),
+        ({"tags": None}, "line 2: The id .* is repeated"),
+    ],
+)
+def test_a_bad_prediction_is_named(toy, tmp_path, write_lines, line, message):
+    path = write_lines(tmp_path / "answers.jsonl", [{"id": toy.benchmark.games[0].id} | line] * 2)
+    with pytest.raises(ElframeError, match=message):
+        elframe.score(path, name="model", **SMALL)
+
+
+@pytest.mark.parametrize("scrambled", [True, False])
+def test_answers_in_the_wrong_names_get_a_note(tmp_path, read_lines, write_lines, scrambled):
+    elframe.export(tmp_path, **SMALL, scramble=scrambled)
+    lines = [line | {"tags": line["answers"]} for line in read_lines(tmp_path / "key.jsonl")]
+    lines[0] |= {"explanation": None, "tags": None}
+    path = write_lines(tmp_path / "answers.jsonl", lines)
+    run = elframe.score(path, name="model", **SMALL, scramble=not scrambled)
+    assert (run.metrics["r_acc"], run.metrics["nrs"], run.summary["given"]) == (0, 0.9, [])
+    counted, advice = run.summary["notes"][-2:]
+    assert "count as wrong: 9," in counted and "--scramble" in advice
+
+
+@pytest.mark.parametrize("name", ["guess", " guess", "guess:v2", " "])
+def test_answers_cannot_pose_as_a_solver(answers, name):
+    with pytest.raises(ElframeError, match="a name of their own"):
+        elframe.score(answers(2, []), env="toy", name=name)
+
+
+def test_a_sweep_solves_a_cell_again_if_any_of_its_games_ended_in_an_error(toy):
+    broken = {"solver.broken": toy.benchmark.games[0].id}
+    stored = elframe.run(env="toy", games=3, solver="guess", options=broken)
+    [row] = elframe.compare(env="toy", games=3, solver="guess", options=broken).rows
+    assert stored.summary["errors"] == 1
+    assert row.runs[0].id != stored.id
+    assert row.runs[0].summary["key"] == stored.summary["key"]
+
+
+def test_answers_belong_to_the_variant_that_they_were_scored_on(answers):
+    run = elframe.score(answers(2, []), env="toy", name="mine")
+    assert elframe.compare(env="toy:length=4", solver="mine").rows[0].runs[0].id == run.id
+    for longer in ({"env": "toy:length=5"}, {"env": "toy", "options": {"env.length": 5}}):
+        with pytest.raises(ElframeError, match="'mine'"):
+            elframe.compare(**longer, solver="mine")
+
+
+def test_a_missing_file_of_answers_is_named(tmp_path):
+    with pytest.raises(ElframeError, match=r"absent\.jsonl"):
+        elframe.score(tmp_path / "absent.jsonl", env="toy", name="mine")
