@@ -7,7 +7,7 @@ import numpy as np
 
 from elframe import bits
 from elframe.arrays import Bools
-from elframe.benchmark.builder import Builder, Protocol
+from elframe.benchmark.builder import BenchmarkSettings, Builder
 from elframe.benchmark.pools import some_elements, some_rules
 from elframe.benchmark.splits import RULES, TEST_GAMES, VALIDATION_GAMES
 from elframe.elements import Elements
@@ -120,14 +120,14 @@ class Probes:
 
     def classes(self) -> str:
         semantics = self._semantics
-        Builder(semantics, Protocol())  # It refuses an environment that is too small.
+        Builder(semantics, BenchmarkSettings())  # It refuses an environment that is too small.
         found = f"{len(semantics.rules):,} rules have {len(semantics.members):,} meanings."
         if len(semantics.members) < (wanted := RULES + VALIDATION_GAMES + TEST_GAMES):
             found += f" The benchmark is scaled down; about {wanted:,} give its full size."
         return " ".join([found, *semantics.notes])
 
     def boards(self) -> str:
-        benchmark = Builder(self._semantics, Protocol(rules=1, games=_GAMES)).benchmark
+        benchmark = Builder(self._semantics, BenchmarkSettings(rules=1, games=_GAMES)).benchmark
         rivals = [members[0] for members in self._semantics.members]
         # From the interpreter afresh, and not from the table that chose the boards.
         tags = self._tag(rivals, Elements.concatenate([g.board.elements for g in benchmark.games]))

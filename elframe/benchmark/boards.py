@@ -6,6 +6,7 @@ from elframe import bits
 from elframe.arrays import Bools, Ints
 from elframe.elements import PAD, Elements
 from elframe.hashing import Random
+from elframe.records import Observations
 from elframe.semantics import Semantics
 
 PAIRS = 5
@@ -53,6 +54,13 @@ def build_board(semantics: Semantics, index: int, size: int, random: Random) -> 
     if survivors(semantics, rows, tags[rows]).tolist() != [index]:
         raise AssertionError(f"The board of {semantics.members[index][0]!r} leaves a rival.")
     return rows
+
+
+def shorten(board: Observations, size: int) -> Observations:
+    """A prefix. If it would lack a tag, the first observation with that tag comes last in it."""
+    rows = np.arange(min(size, len(board)))
+    rows[-1] = max(rows[-1], np.argmax(board.tags != board.tags[0]))
+    return board[rows]
 
 
 def _contrasting_pairs(semantics: Semantics, tags: Bools, count: int, random: Random) -> list[int]:

@@ -11,15 +11,15 @@ from elframe.hashing import Random, derive_seed
 from elframe.records import Benchmark, Game, Observations, Phenomenon, Solution, TrainingSet
 from elframe.semantics import Semantics
 
-from .boards import build_board, draw_distinct, draw_others
-from .splits import RULES, TEST_GAMES, VALIDATION_GAMES, Meaning, Splits
+from .boards import build_board, draw_distinct, draw_others, shorten
+from .splits import RULES, TEST_GAMES, VALIDATION_GAMES, RuleClass, Splits
 
 OBSERVATIONS, BOARD, QUERIES = 1000, 32, 1176
 MIN_ELEMENTS, MIN_SCALE = 16, 0.01
 
 
 @frozen
-class Protocol:
+class BenchmarkSettings:
     """The choices that decide a benchmark. None is the usual size, scaled down if it must be."""
 
     rules: int | None = None
@@ -27,20 +27,22 @@ class Protocol:
     games: int | None = None
     seed: int = 0
     split: str = "test"
+    board: int | None = None
+    """Above the usual size boards are built larger, and below it the usual ones are cut short."""
 
 
-def check_size(name: str, asked: int | None, most: int) -> int:
+def check_size(name: str, asked: int | None, most: int, least: int = 1) -> int:
     """The size asked for, which must be met, or else all that there is."""
-    if asked is not None and not 1 <= asked <= most:
-        raise ElframeError(f"--{name} must be from 1 to {most:,} here, not {asked:,}.")
+    if asked is not None and not least <= asked <= most:
+        raise ElframeError(f"--{name} must be from {least} to {most:,} here, not {asked:,}.")
     return most if asked is None else asked
 
 
 class Builder:
     """Draws a benchmark from an environment's semantics, each part only when it is asked for."""
 
-    def __init__(self, semantics: Semantics, protocol: Protocol) -> None:
-        self._semantics, self._protocol = semantics, protocol
+    def __init__(self, semantics: Semantics, settings: BenchmarkSettings) -> None:
+        self._semantics, self._settings = semantics, settings
         self._splits, self._random = Splits(semantics), Random(0)
         self._notes = list(semantics.notes)
         elements = len(semantics.elements)
@@ -50,22 +52,26 @@ class Builder:
                 f"{len(semantics.members)} classes of rules. Give it at least {MIN_ELEMENTS} "
                 "elements and 35 rules that differ in meaning."
             )
-        self._allowed = self._splits.training(protocol.seed)
+        self._allowed = self._splits.training(settings.seed)
         self._usual_rules = int(RULES * self._splits.scale)
         self._rules = self._size(
-            "rules", protocol.rules, RULES, self._usual_rules, len(self._allowed)
+            "rules", settings.rules, RULES, self._usual_rules, len(self._allowed)
         )
         self._observations = self._size(
-            "observations", protocol.observations, OBSERVATIONS, elements // 2, elements
+            "observations", settings.observations, OBSERVATIONS, elements // 2, elements
         )
-        self._board = self._size("board", None, BOARD, elements // 4, elements)
+        if settings.board is not None:
+            check_size("board", settings.board, elements // 2, least=2)
+        usual_board = self._size("board", None, BOARD, elements // 4, elements)
+        self._board = max(usual_board, settings.board or 0)
+        self._cut = settings.board if settings.board and settings.board < usual_board else None
         self._queries = self._size("queries", None, QUERIES, elements - self._board, elements)
 
     @cached_property
     def training(self) -> TrainingSet:
         phenomena = []
         for rule, index in self._allowed[: self._rules]:
-            random = self._stream(self._protocol.seed, "observations", rule)
+            random = self._stream(self._settings.seed, "observations", rule)
             rows = draw_distinct(len(self._semantics.elements), self._observations, random)
             phenomena.append(Phenomenon(rule, self._observe(index, rows)))
         return TrainingSet(tuple(phenomena), self._semantics.environment.universe.ordered)
@@ -76,31 +82,36 @@ class Builder:
 
     def complete(self, training: TrainingSet) -> Benchmark:
         """The benchmark around its training set, which a caller may have kept from earlier."""
-        protocol = self._protocol
-        if protocol.split == "validation":
-            meanings, usual, seed = self._splits.validation, VALIDATION_GAMES, None
+        settings = self._settings
+        if settings.split == "validation":
+            classes, usual, seed = self._splits.validation, VALIDATION_GAMES, None
         else:
             # Smaller training sets are prefixes of the usual one, and so share its games.
             trained = [index for _, index in self._allowed[: max(self._rules, self._usual_rules)]]
-            meanings = self._splits.test(protocol.seed, trained, protocol.games or 0)
-            usual, seed = TEST_GAMES, protocol.seed
-        count = self._size("games", protocol.games, usual, len(meanings), len(meanings))
+            classes = self._splits.test(settings.seed, trained, settings.games or 0)
+            usual, seed = TEST_GAMES, settings.seed
+        count = self._size("games", settings.games, usual, len(classes), len(classes))
         if not count:
             raise ElframeError(f"{self._rules} training rules leave no class for a game.")
-        drawn = [self._game(meaning, seed) for meaning in meanings[:count]]
+        drawn = [self._game(rule_class, seed) for rule_class in classes[:count]]
         games = tuple(game for game, _ in drawn)
         if larger := sum(len(game.board) > self._board for game in games):
             self._notes.append(f"{larger} boards need more than {self._board} observations.")
+        if self._cut:
+            self._notes.append(f"Boards are cut to {self._cut} observations, so rivals may fit.")
         key = {game.id: solution for game, solution in drawn}
         return Benchmark(training, games, key, tuple(self._notes))
 
-    def _game(self, meaning: Meaning, seed: int | None) -> tuple[Game, Solution]:
-        random = self._stream(seed, "game", meaning.rules[0])
-        board = build_board(self._semantics, meaning.index, self._board, random)
+    def _game(self, rule_class: RuleClass, seed: int | None) -> tuple[Game, Solution]:
+        random = self._stream(seed, "game", rule_class.rules[0])
+        board = build_board(self._semantics, rule_class.index, self._board, random)
         drawn = draw_others(len(self._semantics.elements), self._queries, board, random)
-        queries = self._observe(meaning.index, drawn)
-        game = Game(self._observe(meaning.index, board), queries.elements)
-        return game, Solution(queries.tags, meaning.rules[0], meaning.kind, meaning.held_out)
+        queries = self._observe(rule_class.index, drawn)
+        shown = self._observe(rule_class.index, board)
+        game = Game(shorten(shown, self._cut) if self._cut else shown, queries.elements)
+        return game, Solution(
+            queries.tags, rule_class.rules[0], rule_class.kind, rule_class.held_out
+        )
 
     def _stream(self, *names: object) -> Random:
         """As `stream`, until the next call: seeding a generator is far quicker than making one."""

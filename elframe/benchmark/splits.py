@@ -18,7 +18,7 @@ Group = TypeVar("Group", bound=Hashable)
 
 
 @frozen
-class Meaning:
+class RuleClass:
     """A class that can be a game, with the rules that may say it, shortest first."""
 
     index: int
@@ -32,53 +32,53 @@ class Splits:
 
     def __init__(self, semantics: Semantics) -> None:
         self._environment = environment = semantics.environment
-        self._meanings = []
+        self._classes = []
         for index, members in enumerate(semantics.members):
             rules = [rule for rule in members if not environment.is_rival_only(rule)]
             if rules and 0 < semantics.weights[index] < len(semantics.elements):
                 plain = [rule for rule in rules if not environment.is_held_out(rule)]
                 said = tuple(plain or rules)
-                self._meanings.append(Meaning(index, said, environment.kind(said[0]), not plain))
-        plain_classes = sum(not meaning.held_out for meaning in self._meanings)
+                self._classes.append(RuleClass(index, said, environment.kind(said[0]), not plain))
+        plain_classes = sum(not rule_class.held_out for rule_class in self._classes)
         self.scale = min(1.0, plain_classes / (RULES + VALIDATION_GAMES + TEST_GAMES))
         """The share of the usual sizes that the environment has classes for."""
 
     @cached_property
-    def validation(self) -> list[Meaning]:
+    def validation(self) -> list[RuleClass]:
         count = int(VALIDATION_GAMES * self.scale)
-        return self._draw_games(self._meanings, count, count, stream("validation"))
+        return self._draw_games(self._classes, count, count, stream("validation"))
 
     def training(self, seed: int) -> list[tuple[str, int]]:
         """Every rule that may be trained on, with its class. A training set is a prefix."""
-        reserved = {meaning.index for meaning in self.validation}
+        reserved = {rule_class.index for rule_class in self.validation}
         allowed = [
-            (rule, meaning.index)
-            for meaning in self._meanings
-            if not meaning.held_out and meaning.index not in reserved
-            for rule in meaning.rules
+            (rule, rule_class.index)
+            for rule_class in self._classes
+            if not rule_class.held_out and rule_class.index not in reserved
+            for rule in rule_class.rules
         ]
         shuffled = _shuffle(allowed, stream(seed, "training"))
         kinds = [self._environment.kind(rule) for rule, _ in shuffled]
         ordered = _interleave(shuffled, kinds, self._environment.kind_shares)
         return self._cover_first(ordered)
 
-    def test(self, seed: int, trained: Iterable[int], at_least: int) -> list[Meaning]:
+    def test(self, seed: int, trained: Iterable[int], at_least: int) -> list[RuleClass]:
         """The usual number of test classes, or `at_least` if more, as far as there are any."""
-        taken = {*trained, *(meaning.index for meaning in self.validation)}
-        free = [meaning for meaning in self._meanings if meaning.index not in taken]
+        taken = {*trained, *(rule_class.index for rule_class in self.validation)}
+        free = [rule_class for rule_class in self._classes if rule_class.index not in taken]
         usual = int(TEST_GAMES * self.scale)
         return self._draw_games(free, usual, max(usual, at_least), stream(seed, "test"))
 
     def _draw_games(
-        self, meanings: Sequence[Meaning], usual: int, count: int, random: Random
-    ) -> list[Meaning]:
-        shuffled = _shuffle(meanings, random)
+        self, classes: Sequence[RuleClass], usual: int, count: int, random: Random
+    ) -> list[RuleClass]:
+        shuffled = _shuffle(classes, random)
         groups = []
         for held_out in (False, True):
-            group = [meaning for meaning in shuffled if meaning.held_out == held_out]
-            groups += _interleave(group, [m.kind for m in group], self._environment.kind_shares)
+            group = [rule_class for rule_class in shuffled if rule_class.held_out == held_out]
+            groups += _interleave(group, [c.kind for c in group], self._environment.kind_shares)
         shares = {True: self._environment.held_out_share}
-        ordered = _interleave(groups, [meaning.held_out for meaning in groups], shares)
+        ordered = _interleave(groups, [rule_class.held_out for rule_class in groups], shares)
         return _shuffle(ordered[:usual], random) + ordered[usual:count]
 
     def _cover_first(self, rules: list[tuple[str, int]]) -> list[tuple[str, int]]:

@@ -11,7 +11,7 @@ import numpy as np
 from attrs import evolve
 
 from elframe.arrays import Bools, Ints
-from elframe.benchmark.builder import Protocol, check_size
+from elframe.benchmark.builder import BenchmarkSettings, check_size
 from elframe.elements import identity
 from elframe.environment import Environment
 from elframe.errors import ElframeError, located
@@ -46,7 +46,7 @@ class Folder:
     def __init__(
         self,
         path: Path,
-        protocol: Protocol,
+        protocol: BenchmarkSettings,
         environment: Environment | None,
         attributes: Mapping[str, Sequence[str]] | None = None,
     ) -> None:

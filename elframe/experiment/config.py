@@ -9,7 +9,7 @@ from typing import Any, get_type_hints
 import attrs
 from attrs import field, frozen
 
-from elframe.benchmark.builder import Protocol
+from elframe.benchmark.builder import BenchmarkSettings
 from elframe.errors import ElframeError, located, suggest
 from elframe.files import user_path
 from elframe.plugins.options import build_options, convert, spell
@@ -124,9 +124,9 @@ class Config:
         return self.protocol.seed if name == "benchmark_seed" else getattr(self, name)
 
     @property
-    def protocol(self) -> Protocol:
+    def protocol(self) -> BenchmarkSettings:
         seed = self.seed if self.benchmark_seed is None else self.benchmark_seed
-        return Protocol(self.rules, self.observations, self.games, seed, self.split)
+        return BenchmarkSettings(self.rules, self.observations, self.games, seed, self.split)
 
     @property
     def env_spec(self) -> EnvironmentSpec | None:

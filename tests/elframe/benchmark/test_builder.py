@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 
 from elframe import ElframeError, Grammar
 from elframe.benchmark.boards import draw_distinct
-from elframe.benchmark.builder import Builder, Protocol
+from elframe.benchmark.builder import BenchmarkSettings, Builder
 from elframe.hashing import stream
 from elframe.semantics import Semantics
 
 
 def build(toy, **choices):
-    return Builder(toy.semantics, Protocol(**choices)).benchmark
+    return Builder(toy.semantics, BenchmarkSettings(**choices)).benchmark
 
 
 def ids(benchmark):
@@ -78,6 +78,26 @@ def test_smaller_sizes_are_prefixes_and_share_the_games(toy):
         assert list(part.observations.elements) == list(whole.observations.elements)[:7]
 
 
+@pytest.mark.parametrize("size", [2, 5])
+def test_a_small_board_is_a_prefix_with_both_tags(toy, size):
+    small = build(toy, board=size)
+    assert secrets(small) == secrets(toy.benchmark)
+    for game, usual in zip(small.games, toy.benchmark.games, strict=True):
+        shown, whole = list(game.board.elements), list(usual.board.elements)
+        assert set(game.board.tags) == {True, False}
+        assert shown[:-1] == whole[: size - 1]
+        assert shown[-1] in whole
+        assert (shown == whole[:size]) == (len(set(usual.board.tags[:size])) == 2)
+        assert list(game.queries) == list(usual.queries)
+
+
+def test_a_large_board_is_built_larger(toy):
+    assert {len(game.board) for game in build(toy, board=30, games=20).games} == {30}
+    for size in (1, 41):
+        with pytest.raises(ElframeError, match="--board must be from 2 to 40"):
+            build(toy, board=size)
+
+
 def test_the_seed_changes_the_test_games_and_not_the_validation_games(toy):
     assert set(ids(build(toy, seed=1, games=20))).isdisjoint(ids(toy.benchmark))
     first, second = (build(toy, seed=seed, games=20, split="validation") for seed in (0, 1))
@@ -107,7 +127,7 @@ def test_a_size_that_cannot_be_met_is_an_error(toy, size):
 def test_a_tiny_language_is_refused(toy):
     language = Grammar('start: "first" "is" ("red" | "blue")')
     with pytest.raises(ElframeError, match="too small"):
-        Builder(Semantics(evolve(toy.environment, language=language)), Protocol())
+        Builder(Semantics(evolve(toy.environment, language=language)), BenchmarkSettings())
 
 
 def test_sampled_pools_say_so_and_still_judge_what_lies_outside(toy, monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 
 from elframe import Elements, ElframeError
 from elframe.benchmark.boards import survivors
-from elframe.benchmark.builder import Builder, Protocol
+from elframe.benchmark.builder import BenchmarkSettings, Builder
 from elframe.benchmark.splits import Splits
 from elframe.semantics import Semantics
 from elframe_odeen.environment import build
@@ -26,7 +26,7 @@ def semantics(odeen):
 
 @pytest.fixture(scope="module")
 def benchmark(semantics):
-    return Builder(semantics, Protocol()).benchmark
+    return Builder(semantics, BenchmarkSettings()).benchmark
 
 
 def test_all_tags_agree_with_the_authors_program(odeen, semantics):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from elframe import Elements, ElframeError
-from elframe.benchmark.builder import Builder, Protocol
+from elframe.benchmark.builder import BenchmarkSettings, Builder
 from elframe.hashing import stream
 from elframe.semantics import Semantics
 from elframe_peano.environment import build
@@ -77,7 +77,7 @@ def test_quantifiers_range_over_all_naturals(peano, formula, expected):
 
 
 def test_benchmark(peano, semantics):
-    benchmark = Builder(semantics, Protocol(observations=10, games=200)).benchmark
+    benchmark = Builder(semantics, BenchmarkSettings(observations=10, games=200)).benchmark
     trained = benchmark.training.explanations
     assert not any(HELD_OUT in rule for rule in trained)
     assert Counter(map(peano.kind, trained)) == {"single": 359, "compound": 1079}
