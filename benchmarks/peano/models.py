@@ -14,14 +14,14 @@ from sentences import TEXTBOOK, near_miss, needle
 import elframe
 from elframe.hashing import Random, stream
 from elframe_peano.collinearity import train_collinearity, triples
-from elframe_peano.groups import affine, euclidean
+from elframe_peano.logic.random_sentences import forall_exists_sentence, universal_sentence
+from elframe_peano.logic.syntax import Formula
+from elframe_peano.logic.verdicts import Judge
 from elframe_peano.models import MODELS, make_judge
-from elframe_peano.order_training import train_order
+from elframe_peano.parametric.training import train
 from elframe_peano.parser import parse
-from elframe_peano.random_sentences import forall_exists_sentence, universal_sentence
-from elframe_peano.syntax import Formula
-from elframe_peano.training import train
-from elframe_peano.verdicts import Judge
+from elframe_peano.prototype.groups import affine, euclidean
+from elframe_peano.prototype.training import train_order
 
 T = TypeVar("T")
 SEEDS = range(10)

@@ -2,7 +2,7 @@
 
 import z3
 
-from elframe_peano import syntax
+from elframe_peano.logic import syntax
 
 _OPERATORS = {
     syntax.Successor: "+ 1",

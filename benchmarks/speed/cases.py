@@ -9,7 +9,7 @@ GAMES = 200
 
 _PLAY = [f"elframe.interactive.games:Riddle:{name}" for name in ("__init__", "test")]
 _REVERSE = [f"elframe.interactive.games:Interview:{name}" for name in ("question", "conclude")]
-_JUDGE = ["elframe_peano.commands:make_judge", "elframe_peano.verdicts:Judge:judge"]
+_JUDGE = ["elframe_peano.commands:make_judge", "elframe_peano.logic.verdicts:Judge:judge"]
 _DRAW = [f"elframe_peano.{name}" for name in ("commands:train", "drawing:draw_models")]
 
 

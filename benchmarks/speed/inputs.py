@@ -13,7 +13,7 @@ from cases import BOARDS, GAMES, LINES, QUERIES
 from elframe import Config, Elements, Problem
 from elframe.hashing import stream
 from elframe.jsonl import write_lines
-from elframe_peano.random_sentences import universal_sentence
+from elframe_peano.logic.random_sentences import universal_sentence
 
 random = stream("speed")
 

@@ -1,10 +1,11 @@
 """Peano: arithmetic on the naturals, and mental models that learn it from axioms.
 
-Ways in           plugin, commands, drawing, models
-Formulas          syntax, parser, random_sentences
-The environment   environment, rules, interpreter, meaning
-Deciding          line (formulas to regions), forms, regions, quantifiers, branching
-Either model      axioms, fitting, verdicts
-Parametric model  weights, constraints, training, survey (weights to a line), parametric, refuters
-Prototype model   groups, prototypes, order, order_training, collinearity
+plugin, commands, drawing         The entry point, `elframe peano`, and its figure
+models, collinearity              The mental models by name, and a second use of prototypes
+environment, rules, interpreter   The environment
+parametric/, prototype/           The two mental models
+learning/                         The axioms and the optimiser that they share
+presburger/                       The decision procedure, on true or on learned coefficients
+parser                            Text to formulas
+logic/                            Formulas and verdicts
 """

@@ -5,9 +5,9 @@ import numpy as np
 from elframe.arrays import Bools
 from elframe.hashing import Random, stream
 
-from .fitting import Array
-from .groups import Group, affine
-from .prototypes import Predicate, from_examples
+from .learning.least_squares import Array
+from .prototype.groups import Group, affine
+from .prototype.predicates import Predicate, from_examples
 
 MIN_AREA = 0.01
 """A triangle's least area, as a share of its longest side squared."""

@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 from attrs import asdict
 
+from .logic.verdicts import Verdict
 from .models import MODELS, make_judge
-from .order_training import train_order
+from .parametric.training import DIMENSION, MAX_DIMENSION, MIN_DIMENSION, train
 from .parser import Sentence, parse_sentence, read_sentences
-from .training import DIMENSION, MAX_DIMENSION, MIN_DIMENSION, train
-from .verdicts import Verdict
+from .prototype.training import train_order
 
 _COLOURS = {"true": "green", "false": "red", "unknown": "yellow", "unrefuted": "cyan"}
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from elframe import ElframeError
 
 from .collinearity import train_collinearity
-from .fitting import Array
-from .order import OrderModel
-from .parametric import ParametricModel
-from .prototypes import Predicate
-from .syntax import Greater, Plus
-from .weights import Weights
+from .learning.least_squares import Array
+from .logic.syntax import Greater, Plus
+from .parametric.model import ParametricModel
+from .parametric.weights import Weights
+from .prototype.order import OrderModel
+from .prototype.predicates import Predicate
 
 FORMATS = (".png", ".svg", ".pdf")
 _NUMERALS = np.arange(9)

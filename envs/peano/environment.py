@@ -3,7 +3,7 @@
 from elframe import Environment, Sequences
 
 from .interpreter import FormulaInterpreter
-from .meaning import exact_meaning
+from .presburger.evaluation import holds_exactly
 from .rules import CONNECTIVES, HELD_OUT, LARGEST, VARIABLES, Rules
 
 
@@ -11,7 +11,7 @@ def build(options: object = None) -> Environment:
     return Environment(
         Sequences(map(str, range(LARGEST + 1)), len(VARIABLES)),
         Rules(),
-        FormulaInterpreter(exact_meaning),
+        FormulaInterpreter(holds_exactly),
         kind=lambda rule: "single" if set(rule.split()).isdisjoint(CONNECTIVES) else "compound",
         # A uniform draw is nearly all compounds, whose short atoms are the easy ones.
         kind_shares={"single": 0.25},

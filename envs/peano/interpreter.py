@@ -1,6 +1,6 @@
-"""Tagging tuples with formulas, by the exact meaning or by a mental model's."""
+"""Tagging tuples with formulas, in true arithmetic or in a mental model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import prod
 
@@ -10,10 +10,10 @@ from elframe import Elements, ElframeError, Interpreter
 from elframe.arrays import Bits, Bools, Floats
 from elframe.bits import pick, unpack
 
-from .meaning import Meaning
+from .logic.syntax import Assignment, Formula
+from .logic.verdicts import Undecided
 from .parser import parse
 from .rules import CONNECTIVES, LARGEST, SINGLE_RULES, VARIABLES
-from .verdicts import Undecided
 
 _SHAPE = (LARGEST + 1,) * len(VARIABLES)
 _SIZE = prod(_SHAPE)
@@ -22,13 +22,13 @@ _CACHED_CLAUSES = 2**13  # 64 MB
 
 
 class FormulaInterpreter(Interpreter):
-    """Tags by a meaning, and abstains where a formula is ill formed or the meaning is undecided.
+    """Tags where a formula `holds`, and abstains where it is ill formed or undecided.
 
     A clause is evaluated once, on the whole universe, and then looked up.
     """
 
-    def __init__(self, meaning: Meaning) -> None:
-        self._meaning = meaning
+    def __init__(self, holds: Callable[[Formula, Assignment], Bools]) -> None:
+        self._holds = holds
         self._table = lru_cache(_CACHED_CLAUSES)(self._tabulate)
 
     def probabilities(self, explanations: Sequence[str], elements: Elements) -> Floats:
@@ -67,7 +67,7 @@ class FormulaInterpreter(Interpreter):
     def _tabulate(self, clause: str) -> Bits | str:
         """A clause's tags on the whole universe, or the reason why it has none."""
         try:
-            tags = self._meaning(parse(clause, VARIABLES), _UNIVERSE)
+            tags = self._holds(parse(clause, VARIABLES), _UNIVERSE)
         except ElframeError as error:
             return str(error)
         except Undecided as reason:

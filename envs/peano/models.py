@@ -6,13 +6,13 @@ from elframe import ElframeError, Environment, Interpreter
 from elframe.errors import suggest
 
 from .interpreter import FormulaInterpreter
-from .order_training import train_order
-from .parametric import ParametricModel
+from .logic.verdicts import Judge
+from .parametric.model import ParametricModel
+from .parametric.refuters import Adversary, PossibleWorlds, Sampling
+from .parametric.training import DIMENSION, train
 from .parser import Sentence
-from .refuters import Adversary, PossibleWorlds, Sampling
+from .prototype.training import train_order
 from .rules import LARGEST
-from .training import DIMENSION, train
-from .verdicts import Judge
 
 _REFUTERS: dict[str, Callable[[ParametricModel, int], Judge]] = {
     "adversarial": Adversary,

@@ -11,7 +11,7 @@ from lark.visitors import Transformer_NonRecursive
 from elframe.errors import ElframeError, located, point_at
 from elframe.jsonl import open_text
 
-from .syntax import (
+from .logic.syntax import (
     And,
     Equal,
     Forall,

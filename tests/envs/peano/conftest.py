@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from elframe_peano.parametric.training import train
 from elframe_peano.parser import parse_sentence
-from elframe_peano.training import train
 
 BENCHMARKS = Path(__file__).parents[3] / "benchmarks" / "peano"
 

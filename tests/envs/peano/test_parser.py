@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from elframe import ElframeError
+from elframe_peano.logic.syntax import Equal, Forall, Not, Numeral, Or, Plus, Successor, Variable
 from elframe_peano.parser import parse, read_sentences
-from elframe_peano.syntax import Equal, Forall, Not, Numeral, Or, Plus, Successor, Variable
 
 
 def test_builds_the_tree():

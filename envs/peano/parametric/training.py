@@ -8,17 +8,17 @@ import numpy as np
 from elframe import ElframeError
 from elframe.hashing import stream
 
-from .axioms import ARITHMETIC, refusal
+from ..learning.axioms import ARITHMETIC, refusal
+from ..learning.least_squares import Array, least_squares
+from ..logic.syntax import Numeral, walk
+from ..parser import Sentence, read_sentences
 from .constraints import Constraint, compile_axiom
-from .fitting import Array, least_squares
-from .parametric import MAX_RESIDUAL, ParametricModel
-from .parser import Sentence, read_sentences
-from .syntax import Numeral, walk
+from .model import MAX_RESIDUAL, ParametricModel
 from .weights import Weights
 
 DIMENSION, MIN_DIMENSION, MAX_DIMENSION = 4, 2, 8
 RESTARTS, STEPS, MAX_CASES = 8, 100, 32
-_HOPELESS = 1e-3  # If more training leaves a residual above this, the fault is in the axioms.
+_UNSATISFIABLE = 1e-3  # If more training leaves a residual above this, the fault is in the axioms.
 
 
 class Theory:
@@ -74,10 +74,10 @@ class Theory:
     def misfits(self, parameters: Array) -> list[float]:
         return [float(np.abs(part).max()) for part in self.residuals(parameters[None])]
 
-    def is_hopeless(self, parameters: Array) -> bool:
+    def is_unsatisfiable(self, parameters: Array) -> bool:
         """Whether some misfit is large once unscaled: 1000000 = 1000001 is a whole step off."""
         misfits = zip(self.misfits(parameters), [*self._scales, 1.0], strict=True)
-        return any(misfit > max(MAX_RESIDUAL, _HOPELESS / scale) for misfit, scale in misfits)
+        return any(misfit > max(MAX_RESIDUAL, _UNSATISFIABLE / scale) for misfit, scale in misfits)
 
 
 def train(
@@ -110,7 +110,7 @@ def train(
 
 def _failure(theory: Theory, best: Array) -> ElframeError:
     worst = max(misfits := theory.misfits(best))
-    if not theory.is_hopeless(theory.fit(best, STEPS)):
+    if not theory.is_unsatisfiable(theory.fit(best, STEPS)):
         return ElframeError(
             f"Training did not converge: its residual is {worst:.0e}, and verdicts need "
             f"{MAX_RESIDUAL:.0e}. Try another seed or dimension."

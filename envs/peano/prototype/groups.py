@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .fitting import Array
+from ..learning.least_squares import Array
 
 Group: TypeAlias = Callable[[Array], Array]
 

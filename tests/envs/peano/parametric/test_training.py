@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from elframe import ElframeError
-from elframe_peano.parametric import ParametricModel
+from elframe_peano.parametric.model import ParametricModel
+from elframe_peano.parametric.training import train
 from elframe_peano.parser import parse
-from elframe_peano.training import train
 
 ADDITION = ("forall y . 0 + y = y", "forall x y . S(x) + y = S(x + y)")
 ORDER = ("forall x . S(x) > x", "forall x . not x > x")

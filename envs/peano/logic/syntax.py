@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from attrs import field, frozen
 
-from elframe.arrays import Bools
+from elframe.arrays import Bools, Ints
 
 
 @frozen
@@ -77,6 +77,8 @@ Term: TypeAlias = Variable | Numeral | Successor | Plus
 Atom: TypeAlias = Equal | Greater
 Formula: TypeAlias = Atom | Not | And | Or | Iff | Forall
 Node: TypeAlias = Term | Formula
+Assignment: TypeAlias = Mapping[str, Ints]
+"""A natural for each variable, or arrays of them that broadcast together."""
 
 
 def negate(formula: Formula) -> Formula:

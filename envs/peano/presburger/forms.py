@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from attrs import define
 
-from .verdicts import Undecided
+from ..logic.verdicts import Undecided
 
 ROUNDING = sys.float_info.epsilon
 # Forms are measured in gaps, the distance between neighbouring values. Errors must stay well
@@ -109,26 +109,26 @@ def half_space(form: Form) -> Form | bool:
         if abs(form.offset) <= form.offset_error:
             raise Undecided(_TOO_LARGE)
         return form.offset > 0
-    gap, gap_error = common_measure(slopes.values(), error)
+    gap, gap_error = approximate_gcd(slopes.values(), error)
     level = form.offset / gap
     doubt = (form.offset_error + abs(level) * gap_error) / gap + ROUNDING * abs(level)
     if abs(math.remainder(level, 1.0)) <= doubt:
         raise Undecided(_TOO_LARGE)
     slopes = {variable: slope / gap for variable, slope in slopes.items()}
     # Measuring how unevenly the values fall is much tighter than the worst case carried so far.
-    drift = unevenness(slopes.values())
+    drift = integrality_error(slopes.values())
     explained = (error + _steepest(slopes) * (gap_error + ROUNDING * gap)) / gap
     if gap < 1 - _SAFE_ERROR or not drift <= explained <= _SAFE_ERROR:
         raise Undecided(_TOO_LARGE)
     return Form(slopes, math.floor(level) + 0.5, drift)
 
 
-def unevenness(slopes: Iterable[float]) -> float:
+def integrality_error(slopes: Iterable[float]) -> float:
     """How far the slopes are from taking whole steps."""
     return max([abs(math.remainder(slope, 1.0)) for slope in slopes])
 
 
-def common_measure(slopes: Iterable[float], error: float) -> tuple[float, float]:
+def approximate_gcd(slopes: Iterable[float], error: float) -> tuple[float, float]:
     """The largest length that goes evenly into every slope, by Euclid's method, and its error."""
     gap, *others = sorted(map(abs, slopes))
     gap_error = error
@@ -156,7 +156,7 @@ def boundary(space: Form, variable: int) -> Form:
     steps = {v: float(round(-s / slope)) for v, s in space.slopes.items() if v != variable}
     crossing = -space.offset / slope
     space.require_precision(abs(crossing))
-    if space.slope_error + _steepest(steps) * unevenness([slope]) > _SAFE_ERROR:
+    if space.slope_error + _steepest(steps) * integrality_error([slope]) > _SAFE_ERROR:
         raise Undecided(_TOO_LARGE)
     return Form(steps, math.ceil(crossing) if slope > 0 else math.floor(crossing))
 

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 from attrs import define, frozen
 
+from ..logic.verdicts import Undecided
 from .forms import Direction, Form, half_space
-from .verdicts import Undecided
 
 MAX_STEPS = 200_000
 

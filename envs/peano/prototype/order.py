@@ -8,10 +8,9 @@ from attrs import frozen
 
 from elframe.arrays import Bools, Ints
 
-from .fitting import Array
-from .meaning import Values
-from .prototypes import Predicate
-from .syntax import (
+from ..learning.least_squares import Array
+from ..logic.syntax import (
+    Assignment,
     Atom,
     Forall,
     Formula,
@@ -23,20 +22,21 @@ from .syntax import (
     truth,
     universal_form,
 )
-from .verdicts import Judge, Undecided, Verdict
+from ..logic.verdicts import Judge, Undecided, Verdict
+from .predicates import Predicate
 
 MAX_VARIABLES = 6
 
 
 @frozen(eq=False)
 class OrderModel(Judge):
-    """Two predicates, and a point for each numeral. `order_training.train_order` returns one."""
+    """Two predicates, and a point for each numeral. `training.train_order` returns one."""
 
     greater: Predicate
     equal: Predicate
     constants: Array  # [numerals, 1]
 
-    def holds(self, formula: Formula, values: Values) -> Bools:
+    def holds(self, formula: Formula, values: Assignment) -> Bools:
         """Runs the model on its constants."""
 
         def point(term: Term) -> Array:

@@ -7,8 +7,7 @@ from typing import TypeAlias
 
 from elframe import ElframeError
 
-from .parser import Sentence
-from .syntax import (
+from ..logic.syntax import (
     And,
     Atom,
     Equal,
@@ -22,6 +21,7 @@ from .syntax import (
     universal_form,
     walk,
 )
+from ..parser import Sentence
 
 ARITHMETIC = Path(__file__).with_name("peano.axioms")
 ORDER = Path(__file__).with_name("order.axioms")

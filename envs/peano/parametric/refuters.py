@@ -8,14 +8,14 @@ import numpy as np
 
 from elframe.hashing import Random, stream
 
-from .fitting import Array
-from .forms import Form
-from .parametric import ParametricModel
-from .parser import MAX_VARIABLES, parse
-from .random_sentences import universal_sentence
-from .regions import Budget, Junction, Region
-from .syntax import Forall, Formula, mentions, universal_form
-from .verdicts import Judge, Undecided, Verdict
+from ..learning.least_squares import Array
+from ..logic.random_sentences import universal_sentence
+from ..logic.syntax import Forall, Formula, mentions, universal_form
+from ..logic.verdicts import Judge, Undecided, Verdict
+from ..parser import MAX_VARIABLES, parse
+from ..presburger.forms import Form
+from ..presburger.regions import Budget, Junction, Region
+from .model import ParametricModel
 
 MAX_NUMERAL = 1e12
 _SAMPLES = 10_000

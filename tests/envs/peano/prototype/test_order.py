@@ -1,16 +1,14 @@
-"""Order and collinearity by prototypes."""
+"""Order by prototypes."""
 
 import numpy as np
 import pytest
 
 from elframe import ElframeError
 from elframe.hashing import stream
-from elframe_peano.collinearity import MIN_AREA, train_collinearity, triples
-from elframe_peano.groups import affine, euclidean, shift_and_scale
-from elframe_peano.order import weak_orderings
-from elframe_peano.order_training import train_order
+from elframe_peano.logic.syntax import instantiate
 from elframe_peano.parser import parse
-from elframe_peano.syntax import instantiate
+from elframe_peano.prototype.order import weak_orderings
+from elframe_peano.prototype.training import train_order
 
 
 @pytest.fixture(scope="module")
@@ -93,29 +91,3 @@ def test_asymmetry_and_the_chain_settle_the_order(theory):
     model = train_order(theory("forall x y . x > y -> not y > x"), constants=10)
     x, y = np.indices((10, 10), sparse=True)
     assert (model.holds(parse("x > y", "xy"), {"x": x, "y": y}) == (x > y)).all()
-
-
-def test_triples_are_what_they_are_tagged():
-    points, collinear = triples(2000, stream("triples"))
-    area = abs(np.linalg.det(points[:, 1:] - points[:, :1])) / 2
-    share = area / ((points - np.roll(points, 1, axis=1)) ** 2).sum(axis=2).max(axis=1)
-    assert collinear.mean() == 0.5
-    assert share[collinear].max() < 1e-12
-    assert MIN_AREA <= share[~collinear].min() < 1.1 * MIN_AREA
-
-
-def test_collinearity_needs_the_affine_group():
-    points, collinear = triples(2000, stream("fresh triples"))
-    model = train_collinearity(affine, seed=20)
-    for scale in (1e-9, 1, 1e9):
-        assert (model.holds(scale * points) == collinear).all()
-    assert model.holds(np.array([[[0.1, 2]] * 3, [[0, 0], [0, 0], [1, 3]]])).all()
-    assert (train_collinearity(euclidean, seed=20).holds(points) == collinear).mean() < 0.8
-
-
-def test_quotients_are_constant_on_orbits():
-    random = stream("orbits")
-    points, shift = random.randn(20, 3, 2), random.randn(2)
-    assert np.allclose(affine(points @ [[2, 1], [0, -1]] + shift), affine(points), atol=0.01)
-    assert np.allclose(euclidean(points @ [[0, 1], [-1, 0]] + shift), euclidean(points))
-    assert np.allclose(shift_and_scale(1e4 * points + shift), shift_and_scale(1e6 * points))

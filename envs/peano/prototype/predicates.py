@@ -5,7 +5,7 @@ from attrs import frozen
 
 from elframe.arrays import Bools
 
-from .fitting import Array
+from ..learning.least_squares import Array
 from .groups import Group
 
 _SHARPNESS = 30.0

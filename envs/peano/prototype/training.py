@@ -11,17 +11,17 @@ from scipy.sparse.linalg import spsolve
 from elframe import ElframeError
 from elframe.hashing import Random, stream
 
-from .axioms import ORDER, cases, refusal, universal_axiom
-from .fitting import Array, least_squares
+from ..learning.axioms import ORDER, cases, refusal, universal_axiom
+from ..learning.least_squares import Array, least_squares
+from ..logic.syntax import Forall, Greater, Numeral, Plus, Successor, Variable, mentions
+from ..parser import Sentence, read_sentences
 from .groups import Group, shift_and_scale
 from .order import OrderModel, weak_orderings
-from .parser import Sentence, read_sentences
-from .prototypes import Predicate, attention, distances
-from .syntax import Forall, Greater, Numeral, Plus, Successor, Variable, mentions
+from .predicates import Predicate, attention, distances
 
 CONSTANTS, PROTOTYPES = 1000, 3
 _RESTARTS, _STEPS, _PROJECTIONS = 8, 200, 4
-_MAX_OPENNESS = 1e-3
+_MAX_CLOSURE_ERROR = 1e-3
 
 
 def train_order(
@@ -37,7 +37,7 @@ def train_order(
     for attempt in range(_RESTARTS):
         random = stream(seed, "order", attempt)
         prototypes = _learn_prototypes(group, random)
-        if np.abs(_openness(group, prototypes)).max() > _MAX_OPENNESS:
+        if np.abs(_closure_error(group, prototypes)).max() > _MAX_CLOSURE_ERROR:
             continue
         # Equality is the orbit of a repeated argument.
         equal = Predicate(group, prototypes, attention(group, prototypes, np.zeros((2, 1))).round())
@@ -45,7 +45,7 @@ def train_order(
         true_pair = prototypes[(greater.responses - equal.responses).argmax()]
         model = OrderModel(greater, equal, _learn_constants(true_pair, constants, random))
         if _satisfies(model, claims):
-            _require_settled(model, claims)
+            _require_determined(model, claims)
             return model
     raise ElframeError(
         f"No responses of {PROTOTYPES} prototypes satisfy these axioms and the chain 1 > 0, "
@@ -59,7 +59,7 @@ def _satisfies(model: OrderModel, claims: Sequence[Forall]) -> bool:
     return ordered and all(model.judge(claim).verdict == "true" for claim in claims)
 
 
-def _require_settled(model: OrderModel, claims: Sequence[Forall]) -> None:
+def _require_determined(model: OrderModel, claims: Sequence[Forall]) -> None:
     """A response that no axiom constrains stays where it started, so the seed would decide."""
     choices = np.array(list(product((0.0, 1.0), repeat=PROTOTYPES)))
     rivals = (evolve(model, greater=evolve(model.greater, responses=row)) for row in choices)
@@ -83,7 +83,7 @@ def _learn_prototypes(group: Group, random: Random) -> Array:
     def residuals(pairs: Array) -> Array:
         repulsion = np.exp(-2 * distances(group, pairs, pairs)[np.triu_indices(PROTOTYPES, 1)])
         # Without a little decay, repulsion would push the prototypes out for ever.
-        return np.concatenate([_openness(group, pairs), repulsion, 0.003 * pairs.ravel()])
+        return np.concatenate([_closure_error(group, pairs), repulsion, 0.003 * pairs.ravel()])
 
     shape = (PROTOTYPES, 2, 1)
     fitted = least_squares(
@@ -94,7 +94,7 @@ def _learn_prototypes(group: Group, random: Random) -> Array:
     return fitted.reshape(shape)
 
 
-def _openness(group: Group, pairs: Array) -> Array:
+def _closure_error(group: Group, pairs: Array) -> Array:
     """How far each pair is from the nearest prototype, once swapped or with its first repeated."""
     derived = np.concatenate([pairs[:, ::-1], pairs[:, [0, 0]]])
     nearest = distances(group, pairs.real, derived.real).argmin(axis=1)

@@ -12,10 +12,10 @@ from typing import TypeAlias
 import numpy as np
 from attrs import frozen
 
-from .axioms import Literal, cases, universal_axiom
-from .fitting import Array, excess
-from .parser import Sentence
-from .syntax import Atom, Equal, Greater
+from ..learning.axioms import Literal, cases, universal_axiom
+from ..learning.least_squares import Array, excess
+from ..logic.syntax import Atom, Equal, Greater
+from ..parser import Sentence
 from .weights import Weights
 
 _MARGIN = 1.0
@@ -57,7 +57,7 @@ class HalfSpace:
 
 
 @frozen
-class Exclusion:
+class Infeasibility:
     """No numbers lie in all of some half-spaces.
 
     By Farkas' lemma, some weighted mean of them is then not positive at 0, and never rises along
@@ -87,7 +87,7 @@ class Exclusion:
         return np.concatenate([bounds, multipliers.sum(axis=1, keepdims=True) - 1], axis=1)
 
 
-Constraint: TypeAlias = Identity | Exclusion
+Constraint: TypeAlias = Identity | Infeasibility
 
 
 def compile_axiom(axiom: Sentence) -> Iterator[Constraint]:
@@ -98,7 +98,7 @@ def compile_axiom(axiom: Sentence) -> Iterator[Constraint]:
                 yield Identity(claim.names, equation)
             case _:
                 for choice in product(*map(_half_spaces, case)):
-                    yield Exclusion(claim.names, sum(choice, ()))
+                    yield Infeasibility(claim.names, sum(choice, ()))
 
 
 def _offset_and_slopes(values: Array) -> tuple[Array, Array]:

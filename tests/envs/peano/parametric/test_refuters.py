@@ -3,11 +3,11 @@
 import pytest
 
 from elframe.hashing import stream
+from elframe_peano.logic.random_sentences import universal_sentence
+from elframe_peano.logic.syntax import instantiate
+from elframe_peano.logic.verdicts import Verdict
+from elframe_peano.parametric.refuters import Adversary, PossibleWorlds, Sampling
 from elframe_peano.parser import parse
-from elframe_peano.random_sentences import universal_sentence
-from elframe_peano.refuters import Adversary, PossibleWorlds, Sampling
-from elframe_peano.syntax import instantiate
-from elframe_peano.verdicts import Verdict
 
 
 @pytest.mark.parametrize("kind", [Adversary, PossibleWorlds, Sampling])

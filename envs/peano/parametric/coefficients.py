@@ -10,14 +10,14 @@ from attrs import evolve
 
 from elframe import ElframeError
 
-from .axioms import refusal
-from .fitting import Array
-from .forms import ROUNDING, unevenness
-from .line import NumberLine
-from .parser import Sentence
-from .quantifiers import search
-from .regions import Budget
-from .verdicts import Undecided
+from ..learning.axioms import refusal
+from ..learning.least_squares import Array
+from ..logic.verdicts import Undecided
+from ..parser import Sentence
+from ..presburger.elimination import search
+from ..presburger.forms import ROUNDING, integrality_error
+from ..presburger.number_line import NumberLine
+from ..presburger.regions import Budget
 from .weights import Weights
 
 MAX_DRIFT = 1e-12
@@ -27,7 +27,7 @@ _LEAST_GAP = 1e-6
 _FIRST, _SECOND = np.array([1, 0, 0]), np.array([0, 1, 0])
 
 
-def survey(weights: Weights, residual: float, *, plus: bool, greater: bool) -> NumberLine:
+def read_number_line(weights: Weights, residual: float, *, plus: bool, greater: bool) -> NumberLine:
     """What S does along the line, and + and > if they were trained. No number is rounded."""
     x, y = weights.numeral(_FIRST), weights.numeral(_SECOND)
     successor, drift = _function(weights, weights.successor(x[:2]), "S")
@@ -41,7 +41,7 @@ def survey(weights: Weights, residual: float, *, plus: bool, greater: bool) -> N
     return evolve(line, tolerance=2 * max(drifts))
 
 
-def require_settled(
+def require_determined(
     line: NumberLine, axioms: Sequence[Sentence], *, plus: bool, greater: bool
 ) -> None:
     """Raises unless the axioms hold on this line, and on none that is one step away from it."""
@@ -52,7 +52,7 @@ def require_settled(
     rivals += [(">", evolve(line, greater=c)) for c in _neighbours(line.greater) if greater]
     for sign, rival in rivals:
         if all(_confirms(rival, axiom) for axiom in axioms):
-            raise _unsettled(f"{sign} has a single meaning")
+            raise _underdetermined(f"{sign} has a single meaning")
 
 
 def _confirms(line: NumberLine, axiom: Sentence) -> bool:
@@ -71,9 +71,11 @@ def _neighbours(coefficients: tuple[float, ...]) -> list[tuple[float, ...]]:
 def _function(weights: Weights, results: Array, sign: str) -> tuple[tuple[float, ...], float]:
     steps = weights.along(results - weights.zero)
     coefficients = _slopes_and_offset(steps)
-    drift = max(unevenness(coefficients), float(np.abs(results - weights.numeral(steps)).max()))
+    drift = max(
+        integrality_error(coefficients), float(np.abs(results - weights.numeral(steps)).max())
+    )
     if drift > MAX_DRIFT or min(coefficients) < -0.5:
-        raise _unsettled(f"{sign} takes numerals to numerals")
+        raise _underdetermined(f"{sign} takes numerals to numerals")
     return coefficients, drift
 
 
@@ -82,8 +84,8 @@ def _comparison(levels: Array) -> tuple[tuple[float, ...], float]:
     # The gap between neighbouring levels of > is the unit in which it is read.
     gap = min((abs(slope) for slope in slopes if abs(slope) > _LEAST_GAP), default=1.0)
     slopes = [slope / gap for slope in slopes]
-    if (drift := unevenness(slopes)) > MAX_DRIFT:
-        raise _unsettled("> weighs both its sides in whole steps")
+    if (drift := integrality_error(slopes)) > MAX_DRIFT:
+        raise _underdetermined("> weighs both its sides in whole steps")
     return (*slopes, offset / gap), drift
 
 
@@ -92,7 +94,7 @@ def _slopes_and_offset(values: Array) -> tuple[float, ...]:
     return *(value - at_zero for value in moved), at_zero
 
 
-def _unsettled(what: str) -> ElframeError:
+def _underdetermined(what: str) -> ElframeError:
     return ElframeError(
         f"The axioms leave too much open: they do not ensure that {what}, so verdicts would be "
         "guesses. Define + and > for 0 and for S."

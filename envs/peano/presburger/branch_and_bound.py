@@ -54,27 +54,27 @@ def _find_in_cell(cell: Region, budget: Budget) -> Point | None:
 
     spaces = list(half_spaces(cell))
     budget.spend(sum(len(space.slopes) for space in spaces))
-    variable, floors, ceilings = _easiest_variable(spaces)
-    budget.spend(sum(4 + len(floor.slopes) for floor in floors) * len(ceilings))
+    variable, lowers, uppers = _easiest_variable(spaces)
+    budget.spend(sum(4 + len(lower.slopes) for lower in lowers) * len(uppers))
     shadow: list[Region] = [space for space in spaces if variable not in space.slopes]
-    shadow += [_meet(floor, ceiling, variable) for floor in floors for ceiling in ceilings]
+    shadow += [_real_shadow(lower, upper, variable) for lower in lowers for upper in uppers]
     if (point := _find_in_cell(join(True, shadow), budget)) is None:
         return None
 
     lows, highs = (
         [int(boundary(space.at(point, but=variable), variable).offset) for space in side]
-        for side in (floors, ceilings)
+        for side in (lowers, uppers)
     )
     value = max(lows, default=min([0, *highs]))
     if all(value <= high for high in highs):
         return point | {variable: value}
 
     # The cell is too thin here to hold a whole point. If it holds one anywhere, then lowering the
-    # variable as far as it goes ends within one stride of some floor.
-    for floor in floors:
-        for layer in range(stride(floor, variable)):
+    # variable as far as it goes ends within one stride of some lower bound.
+    for lower in lowers:
+        for layer in range(stride(lower, variable)):
             budget.spend(len(spaces))
-            plane = [floor.shifted(-layer), floor.negated().shifted(layer + 1)]
+            plane = [lower.shifted(-layer), lower.negated().shifted(layer + 1)]
             if (point := _find_in_cell(join(True, [cell, *plane]), budget)) is not None:
                 return point
     return None
@@ -101,17 +101,17 @@ def _easiest_variable(spaces: list[Form]) -> tuple[int, list[Form], list[Form]]:
             sides.setdefault(variable, ([], []))[slope < 0].append(space)
 
     def cost(variable: int) -> tuple[int, int]:
-        floors, ceilings = sides[variable]
-        skipped = min(sum(stride(s, variable) - 1 for s in side) for side in (floors, ceilings))
-        return skipped, len(floors) * len(ceilings)
+        lowers, uppers = sides[variable]
+        skipped = min(sum(stride(s, variable) - 1 for s in side) for side in (lowers, uppers))
+        return skipped, len(lowers) * len(uppers)
 
     easiest = min(sides, key=cost)
     return easiest, *sides[easiest]
 
 
-def _meet(floor: Form, ceiling: Form, variable: int) -> Region:
-    """Where a floor of the variable is not above a ceiling."""
+def _real_shadow(lower: Form, upper: Form, variable: int) -> Region:
+    """Where a lower bound of the variable is not above an upper one."""
     # Whole points lie at least half a gap inside each half-space.
-    low = floor.shifted(-0.5).scaled(-ceiling.slopes[variable], ceiling.slope_error)
-    both = low.plus(ceiling.shifted(-0.5), floor.slopes[variable], floor.slope_error)
+    low = lower.shifted(-0.5).scaled(-upper.slopes[variable], upper.slope_error)
+    both = low.plus(upper.shifted(-0.5), lower.slopes[variable], lower.slope_error)
     return half_space(both.shifted(0.5))

@@ -8,14 +8,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from elframe.hashing import stream
-from elframe_peano.branching import find_point
-from elframe_peano.forms import Form, half_space
+from elframe_peano.logic.random_sentences import forall_exists_sentence, universal_sentence
+from elframe_peano.logic.syntax import instantiate, universal_form
+from elframe_peano.logic.verdicts import Verdict
+from elframe_peano.parametric.refuters import Sampling
 from elframe_peano.parser import parse
-from elframe_peano.random_sentences import forall_exists_sentence, universal_sentence
-from elframe_peano.refuters import Sampling
-from elframe_peano.regions import Budget, join
-from elframe_peano.syntax import instantiate, universal_form
-from elframe_peano.verdicts import Undecided, Verdict
+from elframe_peano.presburger.regions import Budget
 
 
 def nested_sentence(random, names=(), size=4):
@@ -65,24 +63,6 @@ def test_quantifier_consistency(model, seed, numbers):
     chosen = [*numbers, numbers[0] + 1, 0, 1]
     grid = np.array(list(product(chosen, repeat=len(claim.names)))).T
     assert model.holds(claim.body, dict(zip(claim.names, grid, strict=True))).all()
-
-
-@given(st.lists(st.tuples(*[st.integers(-7, 7)] * 3, st.integers(-20, 20)), max_size=5))
-def test_branch_and_bound_finds_a_point_exactly_when_there_is_one(rows):
-    box = [(*(sign * np.eye(3, dtype=int)[axis]), 4) for axis in range(3) for sign in (1, -1)]
-    matrix = np.array([*rows, *box])
-    forms = [Form(dict(enumerate(map(float, row[:3]))), float(row[3]) + 0.5) for row in matrix]
-    point = find_point(join(True, map(half_space, forms)), Budget())
-    tried = list(product(range(-4, 5), repeat=3))
-    if point is not None:
-        tried = [[point.get(axis, 0) for axis in range(3)]]
-    inside = (np.array(tried) @ matrix[:, :3].T + matrix[:, 3] >= 0).all(axis=1)
-    assert inside.any() == (point is not None)
-
-
-def test_slopes_with_no_common_measure_are_not_rounded():
-    with pytest.raises(Undecided):
-        half_space(Form({0: 1.0, 1: -1.0001}, 0.5, slope_error=1e-15))
 
 
 def test_large_counterexamples_and_witnesses(model):

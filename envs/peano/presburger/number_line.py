@@ -6,9 +6,7 @@ from itertools import count
 
 from attrs import frozen
 
-from .forms import ROUNDING, Form, half_space
-from .regions import Budget, Quantified, Region, complement, join
-from .syntax import (
+from ..logic.syntax import (
     And,
     Atom,
     Equal,
@@ -25,6 +23,8 @@ from .syntax import (
     Variable,
     walk,
 )
+from .forms import ROUNDING, Form, half_space
+from .regions import Budget, Quantified, Region, complement, join
 
 
 @frozen

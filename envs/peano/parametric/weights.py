@@ -7,8 +7,8 @@ from math import prod
 import numpy as np
 from attrs import frozen
 
-from .fitting import Array
-from .syntax import Numeral, Plus, Successor, Term, Variable
+from ..learning.least_squares import Array
+from ..logic.syntax import Numeral, Plus, Successor, Term, Variable
 
 
 @frozen(eq=False)

@@ -2,8 +2,8 @@
 
 import pytest
 
+from elframe_peano.logic.syntax import instantiate, universal_form
 from elframe_peano.parser import parse
-from elframe_peano.syntax import instantiate, universal_form
 
 
 def test_only_universal_quantifiers_are_drawn_out():

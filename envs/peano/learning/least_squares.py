@@ -10,7 +10,7 @@ Array: TypeAlias = NDArray[Any]
 Residuals: TypeAlias = Callable[[Array], Array]
 """Maps `[batch, parameters]` to `[batch, residuals]`. It must work on complex numbers too."""
 
-_NUDGE = 1e-100
+_COMPLEX_STEP = 1e-100
 _PATIENCE = 12  # Steps in a row that gain less than 1%.
 _SNAP = 1e-4
 
@@ -24,7 +24,7 @@ def least_squares(residuals: Residuals, start: Array, steps: int) -> Array:
         if loss == 0 or stalled == _PATIENCE:
             break
         # An imaginary nudge gives exact derivatives, with no difference to lose digits in.
-        jacobian = residuals(best + 1j * _NUDGE * np.eye(len(best))).imag / _NUDGE
+        jacobian = residuals(best + 1j * _COMPLEX_STEP * np.eye(len(best))).imag / _COMPLEX_STEP
         # Damping that shrinks with the error makes the last steps converge quadratically.
         ridge = damping * max(np.sqrt(loss), 1e-9) * np.eye(len(best))
         trial = best - np.linalg.solve(jacobian @ jacobian.T + ridge, jacobian @ errors)

@@ -13,8 +13,8 @@ from attrs import define
 
 from elframe.arrays import Bools, Ints
 
-from .branching import Point, find_point, value_at
-from .forms import Form, boundary, common_measure, stride
+from .branch_and_bound import Point, find_point, value_at
+from .forms import Form, approximate_gcd, boundary, stride
 from .regions import (
     Budget,
     Junction,
@@ -30,7 +30,7 @@ from .regions import (
 
 
 @define(auto_exc=True)
-class _Uneven(Exception):
+class _ResidueSplit(Exception):
     """Asks whatever binds `variable` to split it by its remainder modulo `period`."""
 
     variable: int
@@ -45,8 +45,8 @@ class _Uneven(Exception):
 def search(region: Region, budget: Budget) -> Point | None:
     """A whole point in any region, or None if there is none."""
     try:
-        return find_point(_flatten(region, budget), budget)
-    except _Uneven as split:
+        return find_point(_quantifier_free(region, budget), budget)
+    except _ResidueSplit as split:
         for term, residue in split.residues(region, budget):
             if (point := search(residue, budget)) is not None:
                 return point | {split.variable: value_at(term, point)}
@@ -56,8 +56,8 @@ def search(region: Region, budget: Budget) -> Point | None:
 def contains(region: Region, points: Ints, budget: Budget) -> Bools:
     """Which points lie in a region. `points` is (n, variables)."""
     try:
-        return _contains(_flatten(region, budget), points)
-    except _Uneven as split:
+        return _contains(_quantifier_free(region, budget), points)
+    except _ResidueSplit as split:
         quotients = points.copy()
         quotients[:, split.variable], remainders = np.divmod(
             points[:, split.variable], split.period
@@ -80,14 +80,14 @@ def _contains(region: Region, points: Ints) -> Bools:
     return np.full(len(points), region)
 
 
-def _flatten(region: Region, budget: Budget) -> Region:
+def _quantifier_free(region: Region, budget: Budget) -> Region:
     """The same region without quantifiers."""
     budget.spend()
     match region:
         case Junction(every, parts):
-            return join(every, (_flatten(part, budget) for part in parts))
+            return join(every, (_quantifier_free(part, budget) for part in parts))
         case Quantified(True):
-            return complement(_flatten(complement(region, budget), budget), budget)
+            return complement(_quantifier_free(complement(region, budget), budget), budget)
         case Quantified(False, variables, body):
             if not _free_variables(region, budget):
                 return search(body, budget) is not None
@@ -110,7 +110,7 @@ def _free_variables(region: Region, budget: Budget) -> set[int]:
 def _eliminate(variables: tuple[int, ...], body: Region, budget: Budget) -> Region:
     """Where some values of the variables satisfy the body."""
     try:
-        flat = _flatten(body, budget)
+        flat = _quantifier_free(body, budget)
         if not variables or isinstance(flat, bool):
             return flat
         if len(options := parts_of(flat, False)) > 1:
@@ -120,7 +120,7 @@ def _eliminate(variables: tuple[int, ...], body: Region, budget: Budget) -> Regi
         chosen = min(variables, key=lambda variable: _cost(edges[variable], variable))
         rest = tuple(variable for variable in variables if variable != chosen)
         return _eliminate(rest, _try_witnesses(flat, chosen, edges[chosen], budget), budget)
-    except _Uneven as split:
+    except _ResidueSplit as split:
         if split.variable not in variables:
             raise
         residues = split.residues(body, budget)
@@ -128,13 +128,13 @@ def _eliminate(variables: tuple[int, ...], body: Region, budget: Budget) -> Regi
 
 
 def _edges(region: Region, variable: int) -> list[Form]:
-    """Half-spaces, all floors or all ceilings of the variable, whose boundaries suffice."""
+    """Half-spaces, all lower or all upper bounds of the variable, whose boundaries suffice."""
     if planes := [plane for plane in equations(region) if variable in plane.slopes]:
         return [min(planes, key=lambda plane: stride(plane, variable))]
     bounds = [space for space in half_spaces(region) if variable in space.slopes]
-    floors = [space for space in bounds if space.slopes[variable] > 0]
-    ceilings = [space for space in bounds if space.slopes[variable] < 0]
-    return min(ceilings, floors, key=lambda side: _cost(side, variable))
+    lowers = [space for space in bounds if space.slopes[variable] > 0]
+    uppers = [space for space in bounds if space.slopes[variable] < 0]
+    return min(uppers, lowers, key=lambda side: _cost(side, variable))
 
 
 def _cost(edges: list[Form], variable: int) -> tuple[int, int]:
@@ -143,28 +143,28 @@ def _cost(edges: list[Form], variable: int) -> tuple[int, int]:
 
 def _try_witnesses(region: Region, variable: int, edges: list[Form], budget: Budget) -> Region:
     for edge in edges:
-        _require_even(edge, variable)
+        _require_divisible(edge, variable)
     # Past the last edge, every half-space that faces the other way holds, and no edge does.
     sign = edges[0].slopes[variable] if edges else 0.0
-    options = [_far_out(region, variable, sign)]
+    options = [_at_infinity(region, variable, sign)]
     options += [substitute(region, variable, boundary(edge, variable), budget) for edge in edges]
     return join(False, options)
 
 
-def _require_even(edge: Form, variable: int) -> None:
+def _require_divisible(edge: Form, variable: int) -> None:
     slopes = edge.slopes
     # Inner variables have higher numbers. Splitting outer ones first spares repeated work.
     for other in sorted(slopes):
-        measure, _ = common_measure((slopes[variable], slopes[other]), edge.slope_error)
+        measure, _ = approximate_gcd((slopes[variable], slopes[other]), edge.slope_error)
         if (period := round(abs(slopes[variable]) / measure)) > 1:
-            raise _Uneven(other, period)
+            raise _ResidueSplit(other, period)
 
 
-def _far_out(region: Region, variable: int, sign: float) -> Region:
+def _at_infinity(region: Region, variable: int, sign: float) -> Region:
     """The region as the variable runs off against `sign`; a sign of 0 has nothing against it."""
     match region:
         case Form(slopes) if variable in slopes:
             return slopes[variable] * sign <= 0
         case Junction(every, parts):
-            return join(every, (_far_out(part, variable, sign) for part in parts))
+            return join(every, (_at_infinity(part, variable, sign) for part in parts))
     return region

@@ -7,13 +7,8 @@ import numpy as np
 from elframe import ElframeError
 from elframe.arrays import Bools
 
-from .line import naturals
-from .meaning import Values, on_line
-from .parser import Sentence
-from .quantifiers import search
-from .regions import Budget, Region, complement
-from .survey import require_settled, survey
-from .syntax import (
+from ..logic.syntax import (
+    Assignment,
     Atom,
     Forall,
     Formula,
@@ -26,7 +21,13 @@ from .syntax import (
     truth,
     universal_form,
 )
-from .verdicts import Judge, Undecided, Verdict
+from ..logic.verdicts import Judge, Undecided, Verdict
+from ..parser import Sentence
+from ..presburger.elimination import search
+from ..presburger.evaluation import holds_on_line
+from ..presburger.number_line import naturals
+from ..presburger.regions import Budget, Region, complement
+from .coefficients import read_number_line, require_determined
 from .weights import Weights
 
 MAX_RESIDUAL = 1e-14
@@ -44,10 +45,10 @@ class ParametricModel(Judge):
             kind for kind in _SIGNS if not any(mentions(axiom.formula, kind) for axiom in axioms)
         ]
         plus, greater = self.knows(Plus), self.knows(Greater)
-        self.line = survey(weights, residual, plus=plus, greater=greater)
-        require_settled(self.line, axioms, plus=plus, greater=greater)
+        self.line = read_number_line(weights, residual, plus=plus, greater=greater)
+        require_determined(self.line, axioms, plus=plus, greater=greater)
 
-    def holds(self, formula: Formula, values: Values) -> Bools:
+    def holds(self, formula: Formula, values: Assignment) -> Bools:
         """Runs the network on numerals. A quantified part is read from the weights instead."""
         self._require_learned(formula)
         weights = self.weights
@@ -56,7 +57,7 @@ class ParametricModel(Judge):
 
         def leaf(part: Atom | Forall) -> Bools:
             if isinstance(part, Forall):
-                return on_line(self.line, part, values)
+                return holds_on_line(self.line, part, values)
             self.line.require_precision(part, largest)
             left, right = weights.point(part.left, points), weights.point(part.right, points)
             if isinstance(part, Greater):

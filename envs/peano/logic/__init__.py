@@ -1,0 +1,6 @@
+"""First-order arithmetic, apart from any model of it.
+
+syntax             Terms and formulas, and the walks over them
+verdicts           What a judge can say about a sentence
+random_sentences   Sentences to optimise and measure judges on
+"""
