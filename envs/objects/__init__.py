@@ -1,0 +1,1 @@
+"""Objects: rules about one object among others."""
