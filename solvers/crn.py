@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from elframe import TrainingSet
-from elframe.search.loop import Investigator
+from elframe.search.loop import SearchLoop
 
 from .empiricists import empiricist_part
 from .generator import LearnedGenerator
@@ -50,7 +50,7 @@ class Crn(Rationalist):
                 blueprint, tagger.encoder, tagger.decoder, Shorthand(syntax)
             )
             stages = [budget]
-        self._equip(Investigator(generator, self._critic(learned.interpreter), stages, budget))
+        self._equip(SearchLoop(generator, self._critic(learned.interpreter), stages, budget))
         # A good question halves the rules, of which training shows only a small share.
         self._convincing = len(syntax.sentences).bit_length() + 5
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from elframe import ConjectureGenerator, ElframeError, Interpreter, Observations, TrainingSet
-from elframe.search.loop import Investigator
+from elframe.search.loop import SearchLoop
 
 from .rationalists import Rationalist
 
@@ -62,4 +62,4 @@ class Exhaustive(Rationalist):
         interpreter = self._critic(self._learned.interpreter if self._learned else None)
         generator = Enumeration(self.setup.rules or (), interpreter)
         count = len(generator.rules)
-        self._equip(Investigator(generator, interpreter, [count], count))
+        self._equip(SearchLoop(generator, interpreter, [count], count))

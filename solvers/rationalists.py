@@ -15,7 +15,7 @@ from elframe import (
     Setup,
     Solver,
 )
-from elframe.search.loop import Inquiry, Investigator
+from elframe.search.loop import Search, SearchLoop
 from elframe.search.questions import choose_question
 
 _BATCH = 32
@@ -25,7 +25,7 @@ _RIVALS = 5
 class Rationalist(Solver):
     """Answers with the best conjecture. Subclasses say where conjectures come from."""
 
-    _investigator: Investigator
+    _investigator: SearchLoop
     _convincing = 0
     """On a smaller board than this, a lone survivor may be a lucky one."""
 
@@ -68,11 +68,11 @@ class Rationalist(Solver):
             "--interpreter."
         )
 
-    def _equip(self, investigator: Investigator) -> None:
+    def _equip(self, investigator: SearchLoop) -> None:
         self._investigator, self.interpreter = investigator, investigator.interpreter
 
     def _answers(
-        self, inquiries: Sequence[Inquiry], queries: Sequence[Elements], rivals: int
+        self, inquiries: Sequence[Search], queries: Sequence[Elements], rivals: int
     ) -> Iterator[Answer]:
         rankings = [inquiry.ranking for inquiry in inquiries]
         winners = [

@@ -58,11 +58,11 @@ def write_problem(env: str) -> None:
         write_games(problem, rows, QUERIES[1])
     for queries in QUERIES[::2]:
         write_games(problem, BOARDS[1], queries)
-    pool, usual = problem.semantics.elements, problem.outline.size["observations"]
+    pool, usual = problem.semantics.elements, problem.training_summary.size["observations"]
     elements = pool[np.resize(random.permutation(len(pool)), LINES[-1])]
     facts = {
         "observations": [usual // 10, usual, min(10 * usual, len(pool))],
-        "rule": problem.outline.explanations[0],
+        "rule": problem.training_summary.explanations[0],
         "elements": list(map(problem.universe.format, elements)),
     }
     Path("facts.json").write_text(json.dumps(facts), encoding="utf-8")

@@ -69,7 +69,7 @@ def main() -> None:
         words = [len(rival.explanation.split()) for answer in answers for rival in answer.rivals]
         print(f"The mean length of {name} conjectures: {mean(words):.1f} words.")
 
-    board, rule = Path("board-32.csv"), ours.problem.outline.explanations[0]
+    board, rule = Path("board-32.csv"), ours.problem.training_summary.explanations[0]
     calls = {"tag": lambda: ours.tag(rule, "a....."), "explain": lambda: ours.explain(board)}
     for name, call in calls.items():
         print(f"A loaded model's `{name}`: {1000 * clock(call, 9)[0]:.1f} ms.")

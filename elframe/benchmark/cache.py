@@ -9,7 +9,7 @@ import numpy as np
 from attrs import frozen
 
 from elframe.arrays import Bools
-from elframe.cache.entries import Workshop
+from elframe.cache.entries import Cache
 from elframe.elements import Elements
 from elframe.environment import Environment
 from elframe.files import atomic_write
@@ -24,10 +24,10 @@ _NO_TAGS = np.zeros(0, dtype=bool)
 
 
 @frozen
-class Shelf:
+class BenchmarkCache:
     """Each part is made only if it is not found whole under its `key`."""
 
-    workshop: Workshop
+    workshop: Cache
 
     def semantics(self, key: object, environment: Environment) -> Semantics:
         """Of the table, which may take gigabytes, just enough is kept to make it again quickly."""

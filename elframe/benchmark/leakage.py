@@ -15,30 +15,32 @@ from elframe.jsonl import quote
 from elframe.records import Benchmark, Game, Solution
 from elframe.semantics import Semantics
 
-from .training_summary import Outline
+from .training_summary import TrainingSummary
 
 
-def admit_environment(outline: Outline, environment: Environment) -> None:
+def admit_environment(summary: TrainingSummary, environment: Environment) -> None:
     """Refuses an environment with another language, or with other attributes."""
-    for explanation in outline.explanations:
+    for explanation in summary.explanations:
         with suppress(ElframeError):
             environment.language.parse(explanation)
             break
     else:
         raise ElframeError(
             "The model learned another language than this environment's, with explanations such "
-            f"as {outline.explanations[0]!r}."
+            f"as {summary.explanations[0]!r}."
         )
-    _admit_symbols(outline, environment.universe.sample(256, stream("admission")).alphabet)
+    _admit_symbols(summary, environment.universe.sample(256, stream("admission")).alphabet)
 
 
-def admit_games(outline: Outline, benchmark: Benchmark, semantics: Semantics | None) -> None:
+def admit_games(
+    summary: TrainingSummary, benchmark: Benchmark, semantics: Semantics | None
+) -> None:
     """Refuses games that are described otherwise than in training, or whose class was in it."""
     batches = (batch for game in benchmark.games for batch in (game.board.elements, game.queries))
-    _admit_symbols(outline, {symbol for batch in batches for symbol in batch.alphabet})
+    _admit_symbols(summary, {symbol for batch in batches for symbol in batch.alphabet})
     # With no environment, nothing but its words says what an explanation means.
     meaning = semantics.meaning if semantics else str
-    trained = {meaning(text): text for text in outline.explanations}
+    trained = {meaning(text): text for text in summary.explanations}
     trained.pop(None, None)
     seen = []
     for game in benchmark.games:
@@ -67,9 +69,9 @@ def _truths(game: Game, solution: Solution, semantics: Semantics | None) -> list
     return [semantics.members[index][0] for index in fitting]
 
 
-def _admit_symbols(outline: Outline, symbols: Iterable[Symbol]) -> None:
+def _admit_symbols(summary: TrainingSummary, symbols: Iterable[Symbol]) -> None:
     known: dict[str, list[Symbol]] = defaultdict(list)
-    for symbol in outline.sample.alphabet:
+    for symbol in summary.sample.alphabet:
         known[symbol[0]].append(symbol)
     for symbol in sorted(symbols):
         if (alike := known.get(symbol[0])) and len(symbol) not in map(len, alike):

@@ -15,7 +15,7 @@ SAMPLE = 2048
 
 
 @frozen(eq=False, kw_only=True)
-class Outline:
+class TrainingSummary:
     """A saved model carries this, and none of the tags."""
 
     explanations: list[str]
@@ -28,7 +28,7 @@ class Outline:
     ordered: bool = True
 
     @classmethod
-    def of(cls, training: TrainingSet) -> "Outline":
+    def of(cls, training: TrainingSet) -> "TrainingSummary":
         elements, tags = training.observations.elements, training.observations.tags
         rows, lengths = stream("outline").randint(len(tags), size=SAMPLE), elements.lengths
         return cls(
@@ -41,7 +41,7 @@ class Outline:
         )
 
     @classmethod
-    def restore(cls, record: Record) -> "Outline":
+    def restore(cls, record: Record) -> "TrainingSummary":
         alphabet, codes = record["sample"]["alphabet"], np.array(record["sample"]["codes"])
         facts = {name: value for name, value in record.items() if name != "sample"}
         return cls(**facts, sample=Elements(tuple(map(tuple, alphabet)), codes))

@@ -39,7 +39,7 @@ def source_digest(module: str) -> str:
 
 
 @frozen
-class Workshop:
+class Cache:
     """Hands out a folder for each thing that is made. Any of them may be deleted between runs."""
 
     root: Path
@@ -73,6 +73,6 @@ class Workshop:
             lock.release()
 
 
-def workshop(sources: Sequence[str], progress: Progress) -> Workshop:
+def workshop(sources: Sequence[str], progress: Progress) -> Cache:
     """The user's cache, for what the core makes together with these modules."""
-    return Workshop(cache_folder(), tuple(sources), progress)
+    return Cache(cache_folder(), tuple(sources), progress)

@@ -15,7 +15,7 @@ from .parsing import Notation
 _MAX_PLACES = 10_000
 
 
-class Observed(Universe):
+class InferredUniverse(Universe):
     """Rows of the symbols that were seen. It draws only elements that were seen whole."""
 
     def __init__(self, seen: Elements, ordered: bool) -> None:

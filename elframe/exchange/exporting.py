@@ -28,7 +28,10 @@ def export(
     if problem.config.load is not None:
         raise ElframeError("A saved model has no training data to export.")
     check_free(folder, FILES)
-    for note in (describe_data(problem.outline, problem.benchmark), *problem.benchmark.notes):
+    for note in (
+        describe_data(problem.training_summary, problem.benchmark),
+        *problem.benchmark.notes,
+    ):
         problem.progress.note(note)
     contents = _contents(problem)
     with drafts(folder, FILES) as draft:
@@ -81,7 +84,9 @@ def _reads_joined_tokens(problem: Problem) -> bool:
         return True
     parse = problem.universe.parse
     try:
-        return all(parse("".join(s[0] for s in row)) == row for row in problem.outline.sample)
+        return all(
+            parse("".join(s[0] for s in row)) == row for row in problem.training_summary.sample
+        )
     except ElframeError:
         return False
 

@@ -44,7 +44,7 @@ class Translated(Interpreter):
         return list(map(self._explanation, texts)), self._elements(elements)
 
 
-class Screened(Solver):
+class IsolatedSolver(Solver):
     """A plugin's solver, which its callers address in the real names."""
 
     def __init__(self, solver: Solver, naming: Naming) -> None:

@@ -20,7 +20,7 @@ from elframe.progress import Progress
 
 from .config import Config
 from .explaining import Explained, examine
-from .isolation import Screened, Translated
+from .isolation import IsolatedSolver, Translated
 from .problem import Problem
 from .provenance import provenance
 from .saved import ENTRIES, write_model
@@ -54,7 +54,9 @@ class Model:
         explanation = notation.explanation(explanation)
         if self.ready_made is None:
             # Said now, and not after minutes of training.
-            check_words(explanation, self.problem.outline.words, "Training never shows the word")
+            check_words(
+                explanation, self.problem.training_summary.words, "Training never shows the word"
+            )
             self._remark_on_form(explanation)
         interpreter = self.interpreter
         if not all(map(interpreter.knows, explanation.split())):
@@ -103,7 +105,7 @@ class Model:
         """Writes the solver as it is now, and puts it in the folder if the block ends well."""
         solver = self.solver
         with drafts(folder, ENTRIES) as draft:
-            write_model(draft, solver, self.problem.outline, provenance(self.config))
+            write_model(draft, solver, self.problem.training_summary, provenance(self.config))
             yield
 
     def check_savable(self, folder: Path) -> None:
@@ -125,7 +127,7 @@ class Model:
         return solver
 
     @cached_property
-    def built(self) -> Screened:
+    def built(self) -> IsolatedSolver:
         """The solver, whether or not it is fitted yet."""
         config, naming = self.config, self.problem.naming
         config.check_solver()
@@ -146,7 +148,7 @@ class Model:
             workshop=workshop([spec.target], self.progress),
             progress=self.progress,
         )
-        solver = Screened(registry().build(spec, setup), naming)
+        solver = IsolatedSolver(registry().build(spec, setup), naming)
         if config.active and config.questions == "chosen" and not solver.has("ask"):
             raise ElframeError(
                 f"The solver {config.solver!r} cannot choose questions. Name another, or give "

@@ -7,13 +7,13 @@ from pathlib import Path
 import attrs
 
 from elframe.benchmark.builder import Builder
-from elframe.benchmark.cache import Shelf
+from elframe.benchmark.cache import BenchmarkCache
 from elframe.benchmark.diagnostics import oddities
 from elframe.benchmark.leakage import admit_environment, admit_games
-from elframe.benchmark.training_summary import Outline
+from elframe.benchmark.training_summary import TrainingSummary
 from elframe.cache.entries import workshop
 from elframe.data.folders import Folder
-from elframe.data.inferred_universe import Observed
+from elframe.data.inferred_universe import InferredUniverse
 from elframe.data.paper_format import PublishedFolder, is_published
 from elframe.data.parsing import Notation
 from elframe.elements import Element, attributes_of
@@ -43,7 +43,7 @@ class Problem:
             return None
         environment: Environment = registry().build(spec, self.config.env_options)
         if self.config.saved:
-            admit_environment(self.outline, environment)
+            admit_environment(self.training_summary, environment)
         return environment
 
     @cached_property
@@ -60,7 +60,7 @@ class Problem:
         """The environment's, or else as much of one as the training data shows."""
         if self.environment:
             return self.environment.universe
-        return Observed(self.outline.sample, self.outline.ordered)
+        return InferredUniverse(self.training_summary.sample, self.training_summary.ordered)
 
     @cached_property
     def notation(self) -> Notation:
@@ -77,11 +77,19 @@ class Problem:
     @property
     def words(self) -> Collection[str]:
         """The language's vocabulary, as far as it is known."""
-        return self.environment.language.vocabulary if self.environment else self.outline.words
+        return (
+            self.environment.language.vocabulary
+            if self.environment
+            else self.training_summary.words
+        )
 
     @cached_property
-    def outline(self) -> Outline:
-        return self.config.saved.outline if self.config.saved else Outline.of(self.training)
+    def training_summary(self) -> TrainingSummary:
+        return (
+            self.config.saved.training_summary
+            if self.config.saved
+            else TrainingSummary.of(self.training)
+        )
 
     @cached_property
     def training(self) -> TrainingSet:
@@ -103,7 +111,7 @@ class Problem:
         benchmark = self._shelf.benchmark(key, self.training, lambda t: self._source.complete(t))
         if config.data is not None:
             sampled = self.semantics.notes if self.environment else []
-            notes = (*benchmark.notes, *oddities(self.outline, benchmark), *sampled)
+            notes = (*benchmark.notes, *oddities(self.training_summary, benchmark), *sampled)
             benchmark = attrs.evolve(benchmark, notes=notes)
         if config.active is not None:
             benchmark = leave_room(benchmark, self.semantics, config.protocol.seed)
@@ -118,7 +126,7 @@ class Problem:
         return [Glyph(("" if all(len(token) == 1 for token in tokens) else " ").join(tokens))]
 
     def _admitted(self, benchmark: Benchmark) -> Benchmark:
-        admit_games(self.outline, benchmark, self.semantics if self.environment else None)
+        admit_games(self.training_summary, benchmark, self.semantics if self.environment else None)
         notes = list(benchmark.notes)
         if self.environment is None and benchmark.key:
             notes.append(
@@ -132,9 +140,9 @@ class Problem:
         return attrs.evolve(benchmark, notes=tuple(notes))
 
     @property
-    def _shelf(self) -> Shelf:
+    def _shelf(self) -> BenchmarkCache:
         spec = self.config.env_spec
-        return Shelf(workshop([spec.target] if spec else [], self.progress))
+        return BenchmarkCache(workshop([spec.target] if spec else [], self.progress))
 
     @cached_property
     def _variant(self) -> object:
@@ -152,5 +160,5 @@ class Problem:
             return Builder(self.semantics, self.config.protocol)
         path = Path(self.config.data)
         kind = PublishedFolder if is_published(path) else Folder
-        known = attributes_of(self.outline.sample.alphabet) if self.config.saved else None
+        known = attributes_of(self.training_summary.sample.alphabet) if self.config.saved else None
         return kind(path, self.config.protocol, self.environment, known)

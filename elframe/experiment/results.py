@@ -64,11 +64,11 @@ def record(
         "seed": config.seed,
         "problem": config.problem,
         "label": label,
-        "training": problem.outline.size,
+        "training": problem.training_summary.size,
         "games": len(games),
         "errors": sum(score.error is not None for score in scores),
         "fingerprints": {
-            "training": problem.outline.fingerprint,
+            "training": problem.training_summary.fingerprint,
             "games": digest([score.content for score in scores]),
         },
         "given": list(given),

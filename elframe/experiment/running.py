@@ -49,7 +49,7 @@ def run(
     with progress.task("Preparing the benchmark", 1) as advance:
         benchmark = model.problem.benchmark
         advance(1)
-    for note in (describe_data(model.problem.outline, benchmark), *benchmark.notes):
+    for note in (describe_data(model.problem.training_summary, benchmark), *benchmark.notes):
         progress.note(note)
 
     model.built  # noqa: B018  (Importing the solver is no part of its fitting.)

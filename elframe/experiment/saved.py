@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
-from elframe.benchmark.training_summary import Outline
+from elframe.benchmark.training_summary import TrainingSummary
 from elframe.errors import ElframeError, describe
 from elframe.hashing import digest, file_digest
 from elframe.interfaces import Solver
@@ -18,14 +18,14 @@ FORMAT = 1
 SOLVER, OUTLINE, MANIFEST = ENTRIES = "solver", "training.json", "model.json"
 
 
-def write_model(folder: Path, solver: Solver, outline: Outline, facts: Record) -> None:
+def write_model(folder: Path, solver: Solver, summary: TrainingSummary, facts: Record) -> None:
     """Fills an empty folder. `facts` are the provenance of the training."""
     (folder / SOLVER).mkdir()
     solver.save(folder / SOLVER)
-    write_object(folder / OUTLINE, outline.record())
+    write_object(folder / OUTLINE, summary.record())
     manifest = {
         "created": datetime.now(UTC).isoformat(),
-        "training": outline.size | {"fingerprint": outline.fingerprint},
+        "training": summary.size | {"fingerprint": summary.fingerprint},
         **facts,
         "files": {name: file_digest(path) for name, path in _files(folder).items()},
     }
@@ -76,9 +76,9 @@ class SavedModel:
         return taken | chosen | {"options": options, "scramble": scramble}
 
     @cached_property
-    def outline(self) -> Outline:
+    def training_summary(self) -> TrainingSummary:
         with self._reading():
-            return Outline.restore(read_object(self._intact / OUTLINE))
+            return TrainingSummary.restore(read_object(self._intact / OUTLINE))
 
     def restore(self, solver: Solver) -> None:
         with self._reading():

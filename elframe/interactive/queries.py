@@ -56,7 +56,7 @@ def load(
 ) -> Model:
     """The model that was saved in a folder, which it has no further need of."""
     model = Model(Config.of(load=folder, **settings), progress)
-    model.solver, model.problem.outline  # noqa: B018  (Reading them loads them.)
+    model.solver, model.problem.training_summary  # noqa: B018  (Reading them loads them.)
     return model
 
 

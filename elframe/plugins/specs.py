@@ -11,7 +11,7 @@ from typing import Any
 import pluggy
 from attrs import field, frozen
 
-from elframe.cache.entries import Workshop
+from elframe.cache.entries import Cache
 from elframe.interfaces import Interpreter
 from elframe.progress import Progress
 
@@ -99,7 +99,7 @@ class Setup:
     """A ready-made interpreter, if the run names one."""
     rules: Sequence[str] | None = None
     """The language's rule list, if the spec needs it."""
-    workshop: Workshop
+    workshop: Cache
     """Where trained parts are kept for any solver that needs them again."""
     progress: Progress = field(factory=Progress)
 

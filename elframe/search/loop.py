@@ -15,7 +15,7 @@ _REVISIONS = 25  # Conjectures in a round of revision.
 
 
 @define(eq=False)
-class Inquiry:
+class Search:
     """How the search for one board's explanation stands."""
 
     board: Observations
@@ -51,7 +51,7 @@ class Inquiry:
 
 
 @frozen
-class Investigator:
+class SearchLoop:
     """Asks the generator for ever more conjectures, then for revisions, within a budget.
 
     The first conjecture that fits the whole board cannot be beaten, so the search may end there.
@@ -64,8 +64,8 @@ class Investigator:
     budget: int
     """The most conjectures that meet one board."""
 
-    def investigate(self, boards: Sequence[Observations]) -> list[Inquiry]:
-        inquiries = [Inquiry(board) for board in boards]
+    def investigate(self, boards: Sequence[Observations]) -> list[Search]:
+        inquiries = [Search(board) for board in boards]
         for count in self.stages:
             if unsolved := [inquiry for inquiry in inquiries if not inquiry.solved]:
                 self._propose(unsolved, count)
@@ -74,19 +74,19 @@ class Investigator:
                 pass
         return inquiries
 
-    def survey(self, board: Observations) -> Inquiry:
+    def survey(self, board: Observations) -> Search:
         """The last stage's conjectures, however many of them fit."""
-        inquiry = Inquiry(board)
+        inquiry = Search(board)
         self._propose([inquiry], self.stages[-1])
         return inquiry
 
-    def exhaust(self, inquiry: Inquiry) -> Inquiry:
+    def exhaust(self, inquiry: Search) -> Search:
         """Spends the rest of the budget on revisions, even if a conjecture fits."""
         while self._revise(inquiry):
             pass
         return inquiry
 
-    def _propose(self, inquiries: list[Inquiry], count: int) -> None:
+    def _propose(self, inquiries: list[Search], count: int) -> None:
         proposals = self.generator.propose([inquiry.board for inquiry in inquiries], count)
         for inquiry in inquiries:
             inquiry.cost.update(self.generator.cost(count))
@@ -95,14 +95,14 @@ class Investigator:
             for inquiry, proposed in zip(inquiries, proposals, strict=True)
         )
 
-    def _revise(self, inquiry: Inquiry) -> bool:
+    def _revise(self, inquiry: Search) -> bool:
         if not (room := min(_REVISIONS, self.budget - len(inquiry.tried))):
             return False
         revised = inquiry.untried(self.generator.revise(inquiry.board, inquiry.ranking), room)
         self._try([(inquiry, revised)])
         return bool(revised)
 
-    def _try(self, offers: Iterable[tuple[Inquiry, Sequence[str]]]) -> None:
+    def _try(self, offers: Iterable[tuple[Search, Sequence[str]]]) -> None:
         offers = [(inquiry, conjectures) for inquiry, conjectures in offers if conjectures]
         cases = [(conjectures, inquiry.board) for inquiry, conjectures in offers]
         verdicts = criticise(self.interpreter, cases)

@@ -6,7 +6,7 @@ import pytest
 
 import elframe
 from elframe import Config, ElframeError, Problem
-from elframe.cache.entries import Workshop, source_digest
+from elframe.cache.entries import Cache, source_digest
 from elframe.experiment.provenance import provenance, run_key
 from elframe.files import atomic_write
 
@@ -31,7 +31,7 @@ def test_a_write_goes_through_a_link(tmp_path):
 
 
 def test_a_second_run_waits_for_the_first(tmp_path, listener):
-    workshop, found = Workshop(tmp_path, progress=listener), []
+    workshop, found = Cache(tmp_path, progress=listener), []
 
     def second():
         with workshop.bench("part") as folder:

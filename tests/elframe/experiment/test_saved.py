@@ -134,7 +134,7 @@ def test_tag_and_explain_save_the_model_that_they_train(tmp_path, cli, toy):
     cli("tag", "--env", "toy", "--solver", "recall", "--save", tmp_path / "tag", rule, "rgbb")
     elframe.explain({"rrrr": True}, env="toy", solver="recall", save=tmp_path / "explain")
     for name in ("tag", "explain"):
-        assert rule in elframe.load(tmp_path / name).problem.outline.explanations
+        assert rule in elframe.load(tmp_path / name).problem.training_summary.explanations
 
 
 @pytest.mark.parametrize("predictions", ["", "model.json", "solver/answers.jsonl"])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from elframe import ConjectureGenerator, Elements, Interpreter, Observations
 from elframe.search import criticism
-from elframe.search.loop import Investigator
+from elframe.search.loop import SearchLoop
 from elframe.search.questions import choose_question
 
 
@@ -49,7 +49,7 @@ def test_early_exits_pick_the_winner_of_the_plain_loop(seed, rows, columns, in_r
     random = np.random.RandomState(seed)
     chances = random.choice([0.1, 0.9, np.nan], (rows, columns), p=[0.48, 0.48, 0.04])
     boards = [board(chances[random.randint(rows)] > 0.5), board(random.rand(columns) > 0.5)]
-    investigator = Investigator(Counting(rows), Table(chances), [min(4, rows), rows], rows)
+    investigator = SearchLoop(Counting(rows), Table(chances), [min(4, rows), rows], rows)
     with patch.object(criticism, "FEW", 0 if in_rounds else rows):
         inquiries = investigator.investigate(boards)
     for inquiry, each in zip(inquiries, boards, strict=True):
@@ -64,18 +64,18 @@ def test_early_exits_pick_the_winner_of_the_plain_loop(seed, rows, columns, in_r
 @pytest.mark.parametrize("budget", [1, 10, 37])
 def test_the_budget_counts_revisions_too(budget):
     table = Table(np.zeros((100, 3)))
-    [inquiry] = Investigator(Counting(100), table, [4, 8], budget).investigate([board([1, 1, 0])])
+    [inquiry] = SearchLoop(Counting(100), table, [4, 8], budget).investigate([board([1, 1, 0])])
     assert len(table.asked) == inquiry.cost["conjectures"] == budget
 
 
 def test_a_revision_can_win():
     table = Table([[0, 0]] * 99 + [[1, 0]])
-    [inquiry] = Investigator(Counting(100), table, [4], 10).investigate([board([1, 0])])
+    [inquiry] = SearchLoop(Counting(100), table, [4], 10).investigate([board([1, 0])])
     assert inquiry.solved and inquiry.ranking[0].explanation == "99"
 
 
 def test_only_a_thorough_search_goes_on_after_a_fit():
-    investigator = Investigator(Counting(20), Table([[1, 0]] * 20), [2, 10], 15)
+    investigator = SearchLoop(Counting(20), Table([[1, 0]] * 20), [2, 10], 15)
     assert len(investigator.investigate([board([1, 0])])[0].ranking) == 2
     assert len(investigator.exhaust(investigator.survey(board([1, 0]))).ranking) == 15
 
