@@ -35,3 +35,5 @@ class Environment:
     """The share of games that can only be said with such a phrase."""
     is_rival_only: Callable[[str], bool] = _never
     """Whether a rule counts for boards and scores, but is never trained on nor asked for."""
+    element_sample: int | None = None
+    """How many elements stand in for a universe that cannot be listed, if not the usual number."""

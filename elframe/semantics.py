@@ -167,7 +167,8 @@ class Semantics:
         universe = self.environment.universe
         elements = universe.enumerate(MAX_ELEMENTS)
         if elements is None:
-            elements = universe.sample(MAX_ELEMENTS, stream("elements")).unique()
+            count = self.environment.element_sample or MAX_ELEMENTS
+            elements = universe.sample(count, stream("elements")).unique()
             self.sampled = True
             self.notes.append(f"Equivalence rests on a sample of {len(elements):,} elements.")
         return elements
