@@ -71,6 +71,8 @@ class Compositional(ExactInterpreter):
         if not isinstance(tree, Tree):
             return str(tree)
         name, parts = str(tree.data), tuple(map(self._phrase, tree.children))
+        if not hasattr(self, name):
+            name = name.rpartition("__")[2]  # Lark puts an imported file's name before its rules.
         if name in _RESERVED:
             raise TypeError(f"Rename the grammar's rule {name!r}: every interpreter uses the name.")
         if hasattr(self, name):

@@ -1,78 +1,88 @@
 """The ready-made language: whatever a lark grammar says."""
 
-import re
+import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, cached_property
 from itertools import chain, product
 from math import inf, prod
-from typing import Any
+from pathlib import Path
 
 from lark import Lark, Token, Tree
-from lark.common import LexerConf
 from lark.exceptions import LarkError, UnexpectedToken
-from lark.lexer import Lexer, TerminalDef
 
 from elframe.errors import ElframeError, point_at, suggest
 from elframe.hashing import Random
 from elframe.interfaces import Language
+from elframe.jsonl import open_text
+
+from .words import UNKNOWN, WordLexer, words_of
 
 MAX_WORDS = 200
 
+_CONFLICT = (
+    "The grammar is ambiguous, or needs more than the next word to choose a reading (it is not "
+    "LALR(1)). Give each level of binding a rule of its own, as in\n"
+    '  claim: unit | claim "and" unit\n'
+    '  unit: fact | "not" unit\n'
+    "or require brackets."
+)
 
-def _words_of(terminal: TerminalDef) -> list[str]:
-    """The words of a terminal such as `"red"` or `"red" | "blue"`."""
-    pattern = terminal.pattern.to_regexp()
-    choices = re.findall(r"(?:\\.|[^\\|()])+", pattern.replace("(?:", "("))
-    words = [re.sub(r"\\(.)", r"\1", choice) for choice in choices]
-    if [re.escape(word) for word in words] != choices or any(" " in word for word in words):
-        raise ElframeError(
-            f"The grammar's terminal /{pattern}/ is not a word or a choice of words. "
-            'Write each word as a string of its own, as in "at" "least" or "red" | "blue".'
+
+def _compile(source: str, origin: Path) -> Lark:
+    """A parser for a grammar whose relative imports lie beside `origin`."""
+    try:
+        return Lark(
+            source,
+            source_path=str(origin),
+            parser="lalr",
+            lexer=WordLexer,
+            strict=True,  # Or lark would pick one of two readings in silence.
+            keep_all_tokens=True,
+            maybe_placeholders=False,
         )
-    return words
-
-
-class _WordLexer(Lexer):
-    """Cuts at white space alone, so that a grammar sees the same tokens as a solver."""
-
-    def __init__(self, settings: LexerConf) -> None:
-        self._types: dict[str, str] = {}
-        for terminal in settings.terminals:
-            for word in () if terminal.name in settings.ignore else _words_of(terminal):
-                if (other := self._types.setdefault(word, terminal.name)) != terminal.name:
-                    raise ElframeError(
-                        f"The grammar has the word {word!r} in two terminals, {other} and "
-                        f"{terminal.name}. Write each choice that has it as a rule, with a name "
-                        "in lower case."
-                    )
-
-    def lex(self, text: str) -> Iterator[Token]:  # type: ignore[override]
-        for word in re.finditer(r"\S+", text):
-            yield Token(self._types.get(word[0], "$UNKNOWN"), word[0], word.start())
+    except LarkError as error:
+        fault = str(error).replace(" [strict-mode]", "").strip()
+        advice = f"\n{_CONFLICT}" if "/Reduce" in fault else ""
+        raise ElframeError(f"The grammar is faulty: {fault}{advice}") from error
+    # Lark asserts if the file is missing there, but lies in the current folder.
+    except (OSError, AssertionError) as error:
+        raise ElframeError(
+            f"The grammar cannot %import a file: {error}. `%import .name.rule` reads name.lark in "
+            f"{origin.parent}, so a package must list that file among its data."
+        ) from error
 
 
 class Grammar(Language):
     """The language of an LALR(1) grammar whose terminals are words. Trees keep every word.
 
-    A recursive grammar is sampled, with at most `sample_words` words to an explanation.
+    `source` is the grammar's text or its file. `%import .name` looks beside that file, or beside
+    the module that gives the text. A recursive grammar is sampled, with at most `sample_words`
+    words to an explanation.
     """
 
-    def __init__(self, source: str, *, sample_words: int = 12) -> None:
-        options: dict[str, Any] = {"keep_all_tokens": True, "maybe_placeholders": False}
-        try:
-            self._parser = Lark(source, parser="lalr", lexer=_WordLexer, **options)
-        except LarkError as error:
-            raise ElframeError(f"The grammar is faulty: {error}") from error
+    def __init__(self, source: str | Path, *, sample_words: int = 12) -> None:
+        if isinstance(source, str):
+            caller = sys._getframe(1).f_globals.get("__file__", "prompt")
+            self._parser = _compile(source, Path(caller).absolute())
+        else:
+            with open_text(source) as file:
+                self._parser = _compile(file.read(), source.absolute())
         self._sample_words = sample_words
         self._words = {
-            terminal.name: sorted(_words_of(terminal))
+            terminal.name: words_of(terminal)
             for terminal in self._parser.terminals
             if terminal.name not in self._parser.ignore_tokens
         }
         self._expansions: dict[str, list[list[str]]] = defaultdict(list)
         for rule in self._parser.rules:
             self._expansions[rule.origin.name].append([part.name for part in rule.expansion])
+            for part in rule.expansion:
+                if part.is_term and part.name not in self._words:
+                    raise ElframeError(
+                        f"The grammar's rule {rule.origin.name} needs {part.name}, which no "
+                        "explanation can contain. Take it out of %ignore or %declare."
+                    )
 
     @cached_property
     def vocabulary(self) -> tuple[str, ...]:
@@ -160,6 +170,6 @@ class Grammar(Language):
         if word.type == "$END":
             return f"The explanation stops too early:\n{point_at(text, len(text))}\n{advice}"
         caret = point_at(text, word.start_pos or 0, len(word))
-        if word.type == "$UNKNOWN":
+        if word.type == UNKNOWN:
             return f"Unknown word {word.value!r}:\n{caret}\n{suggest(word.value, self.vocabulary)}"
         return f"{word.value!r} cannot come here:\n{caret}\n{advice}"

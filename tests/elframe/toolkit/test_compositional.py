@@ -80,3 +80,10 @@ def test_an_author_is_told_what_is_missing_or_misshapen():
         Unfinished(LANGUAGE).tag(["0"], ROWS)
     with pytest.raises(TypeError, match="Rename the grammar's rule 'tag'"):
         Unfinished(Grammar('start: tag\ntag: "x"')).tag(["x"], ROWS)
+
+
+def test_imported_rules_have_methods_under_their_own_names(tmp_path):
+    (tmp_path / "logic.lark").write_text('formula: place | "not" formula -> negation\nplace: "0"')
+    (tmp_path / "main.lark").write_text("start: formula\n%import .logic.formula")
+    imported = Logic(Grammar(tmp_path / "main.lark")).tag(["0", "not 0"], ROWS)
+    assert imported.tolist() == Logic(LANGUAGE).tag(["0", "not 0"], ROWS).tolist()

@@ -1,3 +1,5 @@
+import runpy
+
 import pytest
 
 from elframe import ElframeError, Grammar
@@ -42,7 +44,21 @@ def test_a_fault_is_pointed_at(text, message):
     assert message in str(caught.value)
 
 
-@pytest.mark.parametrize("source", ["start: /[0-9]+/", 'start: "at least"', "start: missing"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "start: /[0-9]+/",
+        "start: /[a-z]{9}/",
+        "start: /[^a]/",
+        "start: /a./",
+        'start: "red"i',
+        'start: "at least"',
+        'start: MAYBE\nMAYBE: "x"?',
+        "start: missing",
+        "start: LATER\n%declare LATER",
+        'start: "x" "," "y"\n%ignore ","',
+    ],
+)
 def test_a_grammar_that_is_not_of_words_is_refused(source):
     with pytest.raises(ElframeError, match="grammar"):
         Grammar(source)
@@ -55,3 +71,62 @@ def test_a_word_in_two_terminals_is_refused_with_a_way_out(other):
         Grammar(source)
     grammar = Grammar(source.lower())
     assert grammar.parse("red cat") and grammar.parse("very red")
+
+
+@pytest.mark.parametrize(
+    ("terminal", "words"),
+    [
+        ("/gr(a|e)y/", "gray grey"),
+        ("/colou?r/", "color colour"),
+        ('("un" | "re") VERB\nVERB: "do" | "tie"', "redo retie undo untie"),
+        ('"x" "1".."3"', "x1 x2 x3"),
+        ('("a" | "b") ~ 1..2', "a aa ab b ba bb"),
+        ('"(" | "|" | "a.b" | "(?:" | "é"', "( (?: a.b | é"),
+    ],
+)
+def test_a_terminal_made_of_pieces_gives_its_whole_words(terminal, words):
+    grammar = Grammar(f"start: WORD\nWORD: {terminal}")
+    assert grammar.enumerate(100) == list(grammar.vocabulary) == words.split()
+    assert all(map(grammar.parse, words.split()))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'start: "x" | "not" start | start "and" start',
+        'start: "x" | "if" start | "if" start "else" start',
+        'start: one | other\none: "x"\nother: "x"',
+        'start: left right\nleft: "a" | "a" "b"\nright: "c" | "b" "c"',
+    ],
+)
+def test_an_ambiguous_grammar_is_refused(source):
+    with pytest.raises(ElframeError, match="ambiguous"):
+        Grammar(source)
+
+
+@pytest.mark.parametrize(
+    "text", ["tea , then", "tea, then", "tea,then,", "the tea the then", "tea then # or so"]
+)
+def test_what_is_ignored_is_skipped(text):
+    ignored = '%ignore ","\n%ignore "the"\n%ignore /#.*/\n%import common.WS\n%ignore WS'
+    grammar = Grammar(f'start: "tea" "then"\n{ignored}')
+    assert grammar.parse(text).children == ["tea", "then"]
+    assert grammar.enumerate(9) == ["tea then"]
+
+
+def test_imports_lie_beside_the_grammar_or_its_module(tmp_path):
+    source = 'start: "a" pet\n%import .pets.pet'
+    (tmp_path / "pets.lark").write_text('pet: "cat" | "dog"')
+    (tmp_path / "main.lark").write_text(source)
+    (tmp_path / "game.py").write_text(f"import elframe\nLANGUAGE = elframe.Grammar({source!r})")
+    in_module = runpy.run_path(str(tmp_path / "game.py"))["LANGUAGE"]
+    for grammar in (in_module, Grammar(tmp_path / "main.lark")):
+        assert grammar.enumerate(9) == ["a cat", "a dog"]
+
+
+@pytest.mark.parametrize("name", ["pets", "absent"])
+def test_a_missing_import_is_named_with_its_folder(name, tmp_path, monkeypatch):
+    (tmp_path / "pets.lark").write_text('pet: "cat"')
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ElframeError, match=rf"cannot %import.*{name}.*toolkit"):
+        Grammar(f"start: pet\n%import .{name}.pet")
