@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
-from math import sqrt
-from statistics import fmean, stdev
+from statistics import fmean
 
 import attrs
 from attrs import frozen
@@ -14,7 +13,15 @@ from elframe.experiment.provenance import run_key
 from elframe.hashing import digest
 from elframe.jsonl import Record
 
-from .intervals import Estimate, GameScore, around, estimate, tabulate
+from .intervals import (
+    Estimate,
+    GameScore,
+    count_games,
+    estimate_lead,
+    estimate_over_seeds,
+    gaps,
+    tabulate,
+)
 from .metrics import HEADLINES
 from .runs import Run
 
@@ -37,29 +44,16 @@ class Row:
         training = self.runs[0].summary["training"]
         return training["rules"], training["observations"]
 
+    @property
+    def scores(self) -> list[list[GameScore]]:
+        """Those of each seed."""
+        return [run.scores for run in self.runs]
+
     def estimate(
         self, metric: str, where: Callable[[GameScore], bool] = lambda score: True
     ) -> Estimate | None:
         """The mean over seeds. The interval allows for other games, and for other seeds too."""
-        parts = [list(filter(where, run.scores)) for run in self.runs]
-        found = [one for part in parts if (one := estimate(part, metric))]
-        if len(found) < 2:
-            return found[0] if found else None
-        from scipy.special import stdtrit  # Slow to import, and most commands have no use for it.
-
-        means = [one.mean for one in found]
-        margin = stdtrit(len(means) - 1, 0.975) * stdev(means) / sqrt(len(means))
-        seeds = around(fmean(means), float(margin))
-        games = estimate([score for part in parts for score in part], metric) or seeds
-        return Estimate(seeds.mean, min(seeds.low, games.low), max(seeds.high, games.high))
-
-    def wins(self, metric: str) -> dict[str, float]:
-        """Each game's score, by its content, averaged over the seeds that played it."""
-        played = defaultdict(list)
-        for score in (score for run in self.runs for score in run.scores):
-            if metric in score.values:
-                played[score.content].append(score.values[metric])
-        return {game: fmean(values) for game, values in played.items()}
+        return estimate_over_seeds([list(filter(where, part)) for part in self.scores], metric)
 
     def trainings(self, games: set[str]) -> set[str]:
         """The fingerprints of the training sets behind the answers to these games."""
@@ -80,6 +74,7 @@ class Row:
             "errors": sum(summary["errors"] for summary in summaries),
             "metrics": means,
             "intervals": intervals,
+            "counts": count_games([score for scores in self.scores for score in scores]),
             "seconds": _means([summary["seconds"] for summary in summaries]),
             "cost": _means([summary["cost"] for summary in summaries]),
         }
@@ -97,6 +92,8 @@ class PairedTest:
     second_better: int
     difference: float
     """The first's mean less the second's."""
+    interval: tuple[float, float]
+    """Of the difference, at 95%. It allows for other games and other seeds."""
     p: float
     """Of the two-sided sign test, which for one seed is McNemar's exact test."""
     same_training: bool
@@ -124,18 +121,8 @@ class Comparison:
     @cached_property
     def tests(self) -> list[PairedTest]:
         """One for each two rows that share games, by the strictest metric that both have."""
-        wins = [{metric: row.wins(metric) for metric in HEADLINES} for row in self.rows]
-        tests = []
-        for i, j in combinations(range(len(self.rows)), 2):
-            for metric in HEADLINES:
-                if shared := wins[i][metric].keys() & wins[j][metric].keys():
-                    gaps = [wins[i][metric][game] - wins[j][metric][game] for game in shared]
-                    better = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
-                    same = self.rows[i].trainings(shared) == self.rows[j].trainings(shared)
-                    result = len(gaps), *better, fmean(gaps), _sign_test(*better), same
-                    tests.append(PairedTest(i, j, metric, *result))
-                    break
-        return tests
+        pairs = combinations(range(len(self.rows)), 2)
+        return [test for first, second in pairs if (test := self._test(first, second))]
 
     @property
     def summary(self) -> Record:
@@ -146,6 +133,17 @@ class Comparison:
             "failures": self.failures,
             "notes": self.notes,
         }
+
+    def _test(self, first: int, second: int) -> PairedTest | None:
+        ours, theirs = self.rows[first], self.rows[second]
+        for metric in HEADLINES:
+            if shared := gaps(ours.scores, theirs.scores, metric):
+                wins = sum(g > 0 for g in shared.values()), sum(g < 0 for g in shared.values())
+                lead, low, high = estimate_lead(ours.scores, theirs.scores, metric)
+                same = ours.trainings(set(shared)) == theirs.trainings(set(shared))
+                result = len(shared), *wins, lead, (low, high), _sign_test(*wins), same
+                return PairedTest(first, second, metric, *result)
+        return None
 
     def _told_apart(self, rows: list[Row]) -> list[Row]:
         """Rows that would read alike get the id of a run."""

@@ -1,5 +1,7 @@
 """What one answer scores."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from elframe import bits
@@ -50,7 +52,13 @@ def measure(
             values["r_acc"] = float(
                 bool(found and semantics.equivalent(found, solution.explanation))
             )
-    return values
+    return with_misses(values)
+
+
+def with_misses(values: Mapping[str, float]) -> dict[str, float]:
+    """A game with a key and no answer has no tag right. With any more, failing could pay."""
+    missed = "all_tags_right" in values and values.get("answered") == 0
+    return {**values, "t_acc": 0.0, "balanced_acc": 0.0} if missed else dict(values)
 
 
 def nearest_rule(

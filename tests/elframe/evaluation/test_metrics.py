@@ -1,12 +1,10 @@
-"""The fast metrics against their definitions, and the intervals against known values."""
+"""The fast metrics against their definitions."""
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
 
 from elframe import Answer, Game, Solution
-from elframe.evaluation.intervals import GameScore, estimate
-from elframe.evaluation.metrics import measure, nearest_rule
+from elframe.evaluation.metrics import METRICS, measure, nearest_rule
 
 
 def plain_nearest_rule(table, truth, predicted):
@@ -54,37 +52,8 @@ def test_accuracies_of_tags(toy):
     )
 
 
-def test_unknown_is_a_miss_and_has_no_tag_accuracy(toy):
+def test_unknown_is_a_miss_by_every_measure(toy):
     game = toy.benchmark.games[0]
     solution = toy.benchmark.key[game.id]
     values = measure(game, Answer(None, solution.explanation), solution, toy.semantics)
-    assert (values["r_acc"], values["nrs"], values["answered"]) == (0, 0, 0)
-    assert "t_acc" not in values
-
-
-def scores(metric, values, queries=None):
-    rest = {"kind": None, "held_out": False, "board": 1, "hits": None, "rank": None, "error": None}
-    return [
-        GameScore(id=str(i), content=str(i), queries=count, values={metric: value}, **rest)
-        for i, (value, count) in enumerate(zip(values, queries or [1] * len(values), strict=True))
-    ]
-
-
-@pytest.mark.parametrize("wins", [0, 7, 20])
-def test_shares_of_games_get_wilsons_interval(wins):
-    found = estimate(scores("nrs", [1] * wins + [0] * (20 - wins)), "nrs")
-    expected = binomtest(wins, 20).proportion_ci(method="wilson")
-    assert found == pytest.approx((wins / 20, *expected), abs=1e-6)
-
-
-def test_a_game_played_twice_narrows_no_interval():
-    once = scores("nrs", [1, 1, 0])
-    assert estimate(once * 2, "nrs") == estimate(once, "nrs")
-
-
-def test_tag_accuracy_counts_tags_and_takes_its_interval_from_games():
-    assert estimate(scores("t_acc", [1.0, 0.5], [10, 30]), "t_acc").mean == 25 / 40
-    values = [0.4, 0.5, 0.6, 0.5]
-    found = estimate(scores("t_acc", values), "t_acc")
-    assert found.high - found.mean == pytest.approx(1.96 * np.std(values, ddof=1) / 2, abs=1e-4)
-    assert estimate(scores("t_acc", values), "nrs") is None
+    assert values == dict.fromkeys(METRICS, 0) | {"majority_acc": values["majority_acc"]}

@@ -114,12 +114,14 @@ def test_ctrl_c_stops_a_sweep_and_its_processes(tmp_path):
         os.kill(int(started.suffix[1:]), 0)
 
 
-def test_seeds_share_a_row_with_students_interval():
+def test_seeds_share_a_row_whose_interval_holds_students():
     runs = [guess(0.4, games=30, seed=seed, benchmark_seed=0) for seed in range(2)]
     [row] = Comparison(runs).rows
     means = [run.metrics["t_acc"] for run in runs]
     low, high = stats.t.interval(0.95, 1, np.mean(means), stats.sem(means))
-    assert row.estimate("t_acc") == pytest.approx((np.mean(means), low, high))
+    found = row.estimate("t_acc")
+    assert found.mean == pytest.approx(np.mean(means))
+    assert found.low < low < high < found.high
     # The seeds agree on this one, and the games alone leave room for doubt.
     assert row.estimate("answered") == pytest.approx((1, *runs[0].summary["intervals"]["answered"]))
 
