@@ -85,6 +85,8 @@ def _summaries() -> dict[str, str]:
 @click.version_option(package_name="elframe")
 def main() -> None:
     """Explanatory learning: benchmarks, solvers, and the means to compare them."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Not every encoding has the signs that games are drawn with.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would write files in a code page. A terminal may lack the signs of a drawing.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")

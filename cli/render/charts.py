@@ -4,12 +4,14 @@ import io
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from textwrap import fill
 from typing import Any, NamedTuple, cast
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import offset_copy
 
 from elframe.evaluation.comparison import Row
 from elframe.evaluation.intervals import Estimate, GameScore
@@ -27,6 +29,8 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
+_GRID = "#e6e6e6"
+_LABEL_LETTERS, _LINE_INCHES = 24, 0.15
 
 
 class Chart(NamedTuple):
@@ -75,12 +79,12 @@ def _by_size(rows: Sequence[Row]) -> Iterator[Chart]:
     series: dict[str, list[Row]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: row.size):
         series[row.label].append(row)
-    axes = _axes(METRICS[metric])
+    axes = _axes(METRICS[metric], width=max(5, 0.7 * len(sizes)))
     for members in series.values():
         means, spans = _bars([row.estimate(metric) for row in members])
         places = [list(sizes).index(row.size) for row in members]
         axes.errorbar(places, means, spans, fmt=".-", capsize=2, color=_colour(members[0], rows))
-    axes.set_xticks(range(len(sizes)), list(sizes.values()))
+    axes.set_xticks(range(len(sizes)), [text.replace("×", "\n×") for text in sizes.values()])
     axes.set_xlabel("Training rules × observations")
     yield _finish(f"{METRICS[metric]} against training size", axes, axes.containers, list(series))
 
@@ -100,18 +104,26 @@ def _of_kind(kind: str) -> Callable[[GameScore], bool]:
 
 
 def _grouped_bars(rows: Sequence[Row], groups: Mapping[str, Callable[[GameScore], bool]]) -> Chart:
-    metric, width = _common_metric(rows), 0.8 / len(rows)
-    axes, bars = _axes(METRICS[metric]), []
+    """The bars lie flat, so that the chart can grow to hold any number of labels."""
+    metric, thickness = _common_metric(rows), 0.8 / len(rows)
+    played = {
+        s.content: s for r in rows for run in r.runs for s in run.scores if metric in s.values
+    }
+    labels = [
+        f"{fill(printable(name), _LABEL_LETTERS)}\nn = {sum(map(where, played.values())):,}"
+        for name, where in groups.items()
+    ]
+    lines = max(len(rows), *(label.count("\n") + 1 for label in labels))
+    figure = Figure(figsize=(4, len(groups) * (lines + 1) * _LINE_INCHES))
+    axes, bars = figure.add_axes((0, 0, 1, 1)), []
     for position, row in enumerate(rows):
         means, spans = _bars([row.estimate(metric, where) for where in groups.values()])
-        places = np.arange(len(groups)) - 0.4 + width * (position + 0.5)
-        style = {"elinewidth": 0.8}
-        bars.append(
-            axes.bar(places, means, width, yerr=spans, color=_colour(row, rows), error_kw=style)
-        )
-    played = {score.content: score for row in rows for run in row.runs for score in run.scores}
-    counts = {name: sum(map(where, played.values())) for name, where in groups.items()}
-    axes.set_xticks(range(len(groups)), [f"{printable(k)}\nn = {n:,}" for k, n in counts.items()])
+        places = np.arange(len(groups)) - 0.4 + thickness * (position + 0.5)
+        colour, style = _colour(row, rows), {"elinewidth": 0.8}
+        bars.append(axes.barh(places, means, thickness, xerr=spans, color=colour, error_kw=style))
+    axes.set(xlabel=METRICS[metric], xlim=(0, 1.03), ylim=(len(groups) - 0.5, -0.5), axisbelow=True)
+    axes.set_yticks(range(len(groups)), labels)
+    axes.grid(axis="x", color=_GRID)
     names = [name_among(row, rows) for row in rows]
     return _finish(f"{METRICS[metric]} by kind of rule", axes, bars, names)
 
@@ -135,18 +147,19 @@ def _colour(row: Row, rows: Sequence[Row]) -> tuple[float, ...]:
     return tuple(palette(rows.index(row) % palette.N))
 
 
-def _axes(label: str) -> Axes:
-    axes = Figure(figsize=(5, 2.8)).subplots()
+def _axes(label: str, width: float = 5) -> Axes:
+    axes = Figure(figsize=(width, 2.8)).subplots()
     axes.set(ylabel=label, ylim=(0, 1.03), axisbelow=True)
-    axes.grid(axis="y", color="#e6e6e6")
+    axes.grid(axis="y", color=_GRID)
     return axes
 
 
 def _finish(caption: str, axes: Axes, marks: Sequence[Any], names: Sequence[str]) -> Chart:
     # The space keeps a name that starts with an underscore from being left out.
     labels = [f" {printable(name)}" for name in names]
-    axes.legend(marks, labels, loc="upper left", bbox_to_anchor=(0, -0.2), frameon=False)
-    image = io.BytesIO()
-    figure = cast(Figure, axes.figure)
+    figure, image = cast(Figure, axes.figure), io.BytesIO()
+    below = offset_copy(axes.transAxes, figure, y=-0.55)  # In inches, whatever the chart's height.
+    place: Any = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": below}
+    axes.legend(marks, labels, frameon=False, **place)
     figure.savefig(image, format="svg", bbox_inches="tight", metadata={"Date": None})
     return Chart(caption, image.getvalue())

@@ -10,17 +10,12 @@ import click
 from elframe.evaluation.comparison import Comparison, Row
 from elframe.evaluation.metrics import METRICS
 
+from . import latex
 from .sheets import remarks, sheets
 from .terminal import plain, show, table
 from .text import printable
 
 Printer = Callable[[Comparison, Sequence[str]], None]
-
-_LATEX = str.maketrans(
-    {sign: "\\" + sign for sign in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "×": r"$\times$", "–": "--"}
-)
 
 
 def print_table(comparison: Comparison, metrics: Sequence[str]) -> None:
@@ -44,20 +39,11 @@ def print_markdown(comparison: Comparison, metrics: Sequence[str]) -> None:
 
 
 def print_latex(comparison: Comparison, metrics: Sequence[str]) -> None:
-    def escape(text: str) -> str:
-        return printable(text).translate(_LATEX)
-
-    def line(cells: Sequence[str]) -> str:
-        # After the end of a row, LaTeX would take a bracket or a star for an argument.
-        return "{}" + " & ".join(map(escape, cells)) + r" \\"
-
     for sheet in sheets(comparison, metrics):
-        # Comments too, since they are there to be made into a caption.
-        click.echo(f"% {escape(sheet.title)}\n\\begin{{tabular}}{{{'l' * len(sheet.header)}}}")
-        body = [r"\hline", line(sheet.header), r"\hline", *map(line, sheet.rows), r"\hline"]
-        click.echo("\n".join([*body, r"\end{tabular}", ""]))
+        # Comments are escaped too, since they are there to be made into a caption.
+        click.echo("\n".join([f"% {latex.escape(sheet.title)}", *latex.tabulars(sheet)]))
     for remark in remarks(comparison):
-        click.echo(f"% {escape(remark)}")
+        click.echo(f"% {latex.escape(remark)}")
 
 
 def print_csv(comparison: Comparison, metrics: Sequence[str]) -> None:
@@ -82,6 +68,7 @@ def _flatten(row: Row, metrics: Sequence[str]) -> dict[str, object]:
     for metric in metrics:
         low, high = summary["intervals"][metric] or (None, None)
         record |= {metric: summary["metrics"][metric], f"{metric}_low": low, f"{metric}_high": high}
+        record[f"{metric}_games"] = summary["counts"][metric]
     for part in ("seconds", "cost"):
         record |= {f"{part}_{printable(name)}": value for name, value in summary[part].items()}
     return record

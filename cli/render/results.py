@@ -1,15 +1,14 @@
 """One run, as its user reads it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 
 from elframe import Run
-from elframe.evaluation.intervals import GameScore
+from elframe.evaluation.intervals import GameScore, by_kind, summarise
 from elframe.evaluation.metrics import HEADLINES, METRICS
-from elframe.jsonl import Record
 
-from .terminal import draw_board, plain, show, table
+from .terminal import Board, plain, show, table
 from .text import amount, print_json, share
 
 BREAKDOWN = ("r_acc", "nrs", "t_acc")
@@ -20,7 +19,7 @@ def show_run(run: Run, as_json: bool) -> None:
     if as_json:
         print_json(run.summary)
     else:
-        show(*_examples(run), *_scores(run.summary))
+        show(*_examples(run), *_scores(run))
 
 
 def verdict(score: GameScore) -> str:
@@ -35,29 +34,19 @@ def verdict(score: GameScore) -> str:
     return "unscored"
 
 
-def _scores(summary: Record) -> Iterator[RenderableType]:
+def scored(mean: float | None, interval: Sequence[float] | None, count: int, games: int) -> str:
+    """A cell of a table. It says how many games it rests on, unless that is all `games`."""
+    return share(mean, interval) + (f" n={count:,}" if 0 < count < games else "")
+
+
+def _scores(run: Run) -> Iterator[RenderableType]:
+    summary = run.summary
     training = "{rules:,} rules × {observations:,} observations".format(**summary["training"])
     yield plain(f"{summary['label']} on {summary['problem']}, seed {summary['seed']}", "bold")
     yield plain(f"{training}, {summary['games']:,} games")
     yield plain(f"Given beyond the data: {', '.join(summary['given']) or 'nothing'}")
     yield ""
-    metrics, intervals = summary["metrics"], summary["intervals"]
-    rows = [(name, share(metrics[key], intervals[key])) for key, name in METRICS.items()]
-    yield table(("Metric", "Score [95% interval]"), rows)
-    yield ""
-    parts = list(summary["by_kind"].items())
-    if summary["held_out"]:
-        parts.append((HELD_OUT, summary["held_out"]))
-    if parts:
-        shown = [key for key in BREAKDOWN if metrics[key] is not None]
-        yield table(
-            ("Kind", "Games", *(METRICS[key] for key in shown)),
-            (
-                (kind, f"{part['games']:,}", *(share(part[k], part["intervals"][k]) for k in shown))
-                for kind, part in parts
-            ),
-        )
-        yield ""
+    yield from _metrics(run.scores)
     for title, amounts in (("Seconds", summary["seconds"]), ("Cost of a game", summary["cost"])):
         if known := [f"{name} {amount(n)}" for name, n in amounts.items() if n is not None]:
             yield plain(f"{title}: {', '.join(known)}")
@@ -70,13 +59,37 @@ def _scores(summary: Record) -> Iterator[RenderableType]:
     yield plain(f"Stored as run {summary['id']}.", "dim")
 
 
+def _metrics(scores: Sequence[GameScore]) -> Iterator[RenderableType]:
+    """From the games' own scores, as in a comparison, so that the two always agree."""
+    whole = summarise(scores)
+    yield table(
+        ("Metric", "Score [95% interval]", "Games"),
+        (
+            (name, share(whole[key], whole["intervals"][key]), f"{whole['counts'][key]:,}")
+            for key, name in METRICS.items()
+        ),
+    )
+    yield ""
+    shown = [key for key in BREAKDOWN if whole[key] is not None]
+
+    def cells(name: str, part: Sequence[GameScore]) -> list[str]:
+        found, games = summarise(part), len(part)
+        shares = [scored(found[k], found["intervals"][k], found["counts"][k], games) for k in shown]
+        return [name, f"{games:,}", *shares]
+
+    parts = [*by_kind(scores).items(), (HELD_OUT, [score for score in scores if score.held_out])]
+    if rows := [cells(name, part) for name, part in parts if part]:
+        yield table(("Kind", "Games", *(METRICS[key] for key in shown)), rows)
+        yield ""
+
+
 def _examples(run: Run) -> Iterator[RenderableType]:
     """The first two games, and the first with each verdict."""
     verdicts = [verdict(score) for score in run.scores]
     for position in sorted({*range(min(2, len(verdicts))), *map(verdicts.index, set(verdicts))}):
         score, game = run.scores[position], run.games[position]
         yield plain(f"Game {score.id}: {verdicts[position]}", "bold")
-        yield draw_board(game["board"])
+        yield Board(game["board"])
         fit = "" if score.hits is None else f"  (fits {score.hits} of {score.board})"
         lines = {"True": game["truth"], "Found": game["found"] and game["found"] + fit}
         for title, text in (lines | {"Error": score.error}).items():

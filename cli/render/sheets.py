@@ -7,12 +7,11 @@ from typing import NamedTuple
 from elframe.evaluation.comparison import Comparison, Row
 from elframe.evaluation.metrics import METRICS
 
-from .results import BREAKDOWN
-from .text import MISSING, amount, share
+from .results import BREAKDOWN, scored
+from .text import MISSING, amount
 
 _KEYS = ("Problem", "Solver", "Training", "First", "Second")
 _CONTEXT = ("Problem", "Training", "Games×seeds", "Games", "Metric")
-_NOT_NETWORKS = ("conjectures", "skipped", "questions")
 
 
 class Sheet(NamedTuple):
@@ -73,7 +72,13 @@ def _scores(rows: Sequence[Row], metrics: Sequence[str]) -> Sheet:
     def cells(row: Row) -> list[str]:
         summary = row.summary
         played = f"{summary['games']}×{len(row.runs)}"
-        scores = [share(summary["metrics"][m], summary["intervals"][m]) for m in metrics]
+        counts = summary["counts"]
+        # Every game counts towards "answered", and seeds may or may not share their games.
+        games = max(summary["games"], counts["answered"])
+        scores = [
+            scored(summary["metrics"][m], summary["intervals"][m], counts[m], games)
+            for m in metrics
+        ]
         given = ", ".join(summary["given"]) or MISSING
         return [row.problem, row.label, size(row), played, *scores, given]
 
@@ -92,17 +97,13 @@ def _costs(rows: Sequence[Row]) -> Sheet:
     def cells(row: Row) -> list[str]:
         seconds, cost = row.summary["seconds"], row.summary["cost"]
         each = seconds["solve"] and 1000 * seconds["solve"] / row.summary["games"]
-        calls = [f"{name} {amount(n)}" for name, n in cost.items() if name not in _NOT_NETWORKS]
-        amounts = map(amount, (seconds["fit"], each, *(cost.get(name) for name in counts)))
-        return [row.problem, name_among(row, rows), *amounts, ", ".join(calls) or MISSING]
+        amounts = map(amount, (seconds["fit"], each, *map(cost.get, names)))
+        return [row.problem, name_among(row, rows), *amounts]
 
-    active = any("questions" in run.summary["cost"] for row in rows for run in row.runs)
-    counts = ["conjectures", "questions"] if active else ["conjectures"]
-    header = ["Problem", "Solver", "Fit (s)", "Game (ms)", *map(str.title, counts)]
-    header.append("Network calls a game")
-    return Sheet(
-        "Cost, with no fit time for parts found in the cache", header, list(map(cells, rows))
-    )
+    names = sorted({name for row in rows for name in row.summary["cost"]})
+    header = ["Problem", "Solver", "Fit (s)", "Game (ms)", *names]
+    title = "Time, and cost of a game, with no fit time for parts found in the cache"
+    return Sheet(title, header, list(map(cells, rows)))
 
 
 def _tests(comparison: Comparison) -> Sheet:
@@ -117,11 +118,11 @@ def _tests(comparison: Comparison) -> Sheet:
                 *(name_among(row, comparison.rows) for row in (first, second)),
                 METRICS[test.metric],
                 str(test.games),
-                f"{test.difference:+.3f}",
+                "{:+.3f} [{:+.3f}, {:+.3f}]".format(test.difference, *test.interval),
                 f"{test.first_better}:{test.second_better}",
                 f"{test.p:.3f}" if test.p >= 0.001 else "<0.001",
                 "same" if test.same_training else "differs",
             ]
         )
     header = ["Problem", "First", "Second", "Metric", "Games", "Lead", "Wins", "p", "Training"]
-    return Sheet("Paired sign tests on shared games", header, lines)
+    return Sheet("Leads, with 95% intervals, and sign tests on shared games", header, lines)

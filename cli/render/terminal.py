@@ -1,17 +1,18 @@
 """Tables and drawings in a terminal. Text goes in as `Text`, so that none is read as markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from attrs import frozen
 from rich import box
+from rich.color import Color, ColorParseError
 from rich.columns import Columns
-from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
-from .text import printable
+from .text import EMPTY, fold, printable
 
-Drawing = Iterable[Sequence[str | None]]
+Drawing = Sequence[Sequence[str | None]]
 """Glyphs, or the pairs of text and colour that a stored run has of them."""
 
 _WIDE = 1000
@@ -44,16 +45,12 @@ class _Table:
     keys: int
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        keys, parts = self.columns[: self.keys], [self.columns[: self.keys + 1]]
-        for column in self.columns[self.keys + 1 :]:
-            widths = [max(cell.cell_len for cell in cells) + 2 for cells in (*parts[-1], column)]
-            if sum(widths) - 2 > options.max_width:
-                parts.append(list(keys))
-            parts[-1].append(column)
+        widths = [max(cell.cell_len for cell in column) + 2 for column in self.columns]
+        parts = fold(widths, self.keys, options.max_width + 2)
         for part in parts:
             if part is not parts[0]:
                 yield ""
-            header, *rows = zip(*part, strict=True)
+            header, *rows = zip(*(self.columns[index] for index in part), strict=True)
             columns = (Column(name, overflow="fold") for name in header)
             drawn = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
             drawn.pad_edge = False
@@ -63,13 +60,50 @@ class _Table:
 
 
 def draw(glyphs: Drawing) -> Text:
-    return Text.assemble(*(plain(text or "", colour or "") for text, colour in glyphs))
+    pieces = [plain(text or "", colour or "") for text, colour in glyphs]
+    return Text.assemble(*pieces) or plain(EMPTY)
 
 
-def draw_board(board: Sequence[tuple[Drawing, bool]]) -> Group:
-    """The elements that the rule holds of, and then the others."""
-    sides: list[RenderableType] = []
-    for tag, mark in ((True, plain("✓ ", "green")), (False, plain("✗ ", "dim"))):
-        drawings = [mark + draw(glyphs) for glyphs, tagged in board if tagged == tag]
-        sides.append(Columns(drawings, padding=(0, 2), equal=True))
-    return Group(*sides)
+@frozen
+class Board:
+    """The elements that the rule holds of, and then the others.
+
+    Where a colour cannot be seen, each glyph gets the first letters of its colour's name.
+    """
+
+    rows: Sequence[tuple[Drawing, bool]]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        colours = sorted({colour for glyphs, _ in self.rows for _, colour in glyphs if colour})
+        seen = console.color_system and not console.no_color and all(map(_is_known, colours))
+        letters = {} if seen else {colour: _shortened(colour, colours) for colour in colours}
+        for tag, mark in ((True, plain("✓ ", "green")), (False, plain("✗ ", "dim"))):
+            side = (glyphs for glyphs, tagged in self.rows if tagged == tag)
+            drawings = [mark + (_lettered(g, letters) if letters else draw(g)) for g in side]
+            yield Columns(drawings, padding=(0, 2), equal=True)
+        if letters:
+            yield plain(f"Colours: {', '.join(f'{letters[c]} = {c}' for c in colours)}", "dim")
+
+
+def _is_known(colour: str) -> bool:
+    """Terminals lack some of a page's colours, such as `orange`."""
+    try:
+        Color.parse(colour)
+    except ColorParseError:
+        return False
+    return True
+
+
+def _shortened(name: str, names: Collection[str]) -> str:
+    """The shortest start that no other name has."""
+    others = [other for other in names if other != name]
+    starts = (name[:length] for length in range(1, len(name)))
+    return next((s for s in starts if not any(other.startswith(s) for other in others)), name)
+
+
+def _lettered(glyphs: Drawing, letters: dict[str, str]) -> Text:
+    def piece(text: str, colour: str | None) -> Text:
+        letter = letters[colour] + ":" * text[:1].isalnum() if colour else ""
+        return plain(letter + text, colour or "")
+
+    return Text(" ").join(piece((t or "").strip(), c) for t, c in glyphs) or plain(EMPTY)

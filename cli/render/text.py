@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Sequence
+from decimal import Decimal
 
 import click
 
 MISSING = "–"
+EMPTY = "[]"
+"""How the element with no places is shown, and can be typed."""
 
 
 def printable(text: str, keep: str = "") -> str:
@@ -25,9 +28,17 @@ def share(mean: float | None, interval: Sequence[float] | None = None) -> str:
 
 
 def amount(value: float | None) -> str:
-    """A time or a count, to about three figures."""
+    """A time, a count or a price, to three figures however small it is."""
     if value is None:
         return MISSING
-    if value >= 100 or value == 0:
-        return f"{value:,.0f}"
-    return f"{value:.3g}" if value >= 1 else f"{value:.2f}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{Decimal(f'{value:.3g}'):f}"
+
+
+def fold(widths: Sequence[float], keys: int, room: float) -> list[list[int]]:
+    """A table's columns in parts that fit the room. Each part repeats the first `keys` columns."""
+    parts = [list(range(min(keys + 1, len(widths))))]
+    for column in range(keys + 1, len(widths)):
+        if sum(widths[index] for index in (*parts[-1], column)) > room:
+            parts.append(list(range(keys)))
+        parts[-1].append(column)
+    return parts

@@ -18,7 +18,7 @@ function drawElement(codes) {
     piece.style.color = colour ?? "";
     return piece;
   });
-  return make("span", pieces, "element");
+  return make("span", pieces.length ? pieces : ["[]"], "element");
 }
 
 function drawGame(game) {

@@ -48,9 +48,9 @@ def test_compare_prints_scores_costs_and_tests(cli, runs):
     result = cli(*runs)
     assert "4 of 4 runs are stored already" in result.stderr
     for expected in (
-        "1.000 [0.867, 1.000]",
+        "1.000 [0.863, 1.000]",
         "rule list, exact",
-        "interpreter 101",
+        "conjectures  interpreter",
         "25:0",
         "differs",
     ):
@@ -66,7 +66,7 @@ def test_compare_prints_scores_costs_and_tests(cli, runs):
 def test_a_narrow_terminal_breaks_no_cell(cli, runs):
     narrow = {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": "70"}
     shown = click.unstyle(cli(*runs, env=narrow).stdout)
-    assert shown.count("1.000 [0.867, 1.000]") == 4
+    assert shown.count("1.000 [0.863, 1.000]") == 6
     assert max(len(line) for line in shown.splitlines() if "[" in line) <= 70
 
 
@@ -96,7 +96,8 @@ def test_text_stays_text_in_files(cli, hostile):
     assert row["solver"] == "'" + HOSTILE
     page = MarkdownIt().enable("table").render(printed("markdown"))
     assert HOSTILE in map(html.unescape, re.findall("<td>([^<]*)</td>", page))
-    assert r"\textbackslash{}input\{x\}\$\_\$\textbar{}\& & " in printed("latex")
+    latex = printed("latex").replace(r"\allowbreak{}", "")
+    assert r"\textbackslash{}input\{x\}\$\_\$\textbar{}\&" in latex
     assert r"\input" not in printed("latex")
 
 
@@ -182,7 +183,7 @@ def test_a_chart_never_shows_the_majority_tag_as_a_solvers_score(toy, tmp_path, 
     elframe.export(data := tmp_path / "data", env="toy", games=1)
     path = write_lines(tmp_path / "none.jsonl", [{"id": toy.benchmark.games[0].id, "tags": None}])
     rows = elframe.Comparison([elframe.score(path, data=data, name="silent")]).rows
-    assert [chart.caption for chart in charts(rows)] == ["All tags right by kind of rule"]
+    assert [chart.caption for chart in charts(rows)] == ["T-Acc by kind of rule"]
 
 
 def test_scores_on_the_validation_games_say_so(cli):
