@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future, wait
+from threading import Thread
 from typing import Any
 
 import attrs
@@ -16,7 +18,11 @@ from elframe.experiment.config import Config
 from elframe.experiment.problem import Problem
 from elframe.progress import Progress
 
-from .environment_checks import Probes
+from .environment_checks import SLOW_SECONDS, Probes
+
+_LIMIT_SECONDS, _SILENT_SECONDS = 60, 10
+_LONGER_LIMITS = dict.fromkeys(("classes", "boards"), 2 * SLOW_SECONDS)
+"""These tag with every rule, once `speed` has found that to be bearable."""
 
 
 @frozen
@@ -68,27 +74,50 @@ def check(
     checks: dict[str, Callable[[], str]] = {name: getattr(probes, name) for name in Probes.NAMES}
     checks["determinism"] = lambda: _determinism(probes, environment, settings)
     findings: list[Finding] = []
-    with (progress or Progress()).task("Checking", len(checks)) as advance:
+    progress = progress or Progress()
+    with progress.task("Checking", len(checks)) as advance:
         for name, probe in checks.items():
             if findings and not findings[-1].passed:
                 findings.append(Finding(name, None, "Not run."))
                 continue
             try:
-                findings.append(Finding(name, True, probe()))
+                findings.append(Finding(name, True, _in_time(name, probe, progress)))
             except Exception as error:
                 findings.append(Finding(name, False, describe(error)))
             advance(1)
     return Checkup(tuple(findings))
 
 
+def _in_time(name: str, probe: Callable[[], str], progress: Progress) -> str:
+    """Runs a probe beside a clock, since a call into a plugin may take hours or never return."""
+    outcome: Future[str] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(probe())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    Thread(target=work, daemon=True).start()  # An executor's thread would hold up the exit.
+    limit, waited = _LONGER_LIMITS.get(name, _LIMIT_SECONDS), 0
+    while not wait([outcome], _SILENT_SECONDS).done:
+        if (waited := waited + _SILENT_SECONDS) >= limit:
+            raise ElframeError(
+                f"It was still at work after {limit:,} s. Look for an endless loop, and work on "
+                "whole arrays, with no Python loop over elements."
+            )
+        progress.note(f"Checking {name}: {waited:,} s so far, of at most {limit:,}.")
+    return outcome.result()
+
+
 def _determinism(probes: Probes, environment: Environment, settings: dict[str, Any] | None) -> str:
-    if Probes(environment).fingerprint() != probes.fingerprint():
+    if Probes(environment, size=probes.size).fingerprint() != probes.fingerprint():
         raise ElframeError(
             "One seed gave two different draws. Take all chance from the `random` argument."
         )
     if settings is None:
         return "A seed gives the same draws twice."
-    code = f"from {__name__} import _print_fingerprint; _print_fingerprint()"
+    code = f"from {__name__} import _print_fingerprint; _print_fingerprint({probes.size})"
     for hash_seed in ("1", "2"):
         other = subprocess.run(
             [sys.executable, "-P", "-c", code],
@@ -96,6 +125,7 @@ def _determinism(probes: Probes, environment: Environment, settings: dict[str, A
             env=os.environ | {"PYTHONHASHSEED": hash_seed},
             capture_output=True,
             text=True,
+            timeout=_LIMIT_SECONDS,
         )
         if other.returncode:
             raise ElframeError(f"Another process could not build it:\n{other.stderr.strip()}")
@@ -107,8 +137,8 @@ def _determinism(probes: Probes, environment: Environment, settings: dict[str, A
     return "A seed gives the same draws in other processes."
 
 
-def _print_fingerprint() -> None:
-    print(Probes(_build(json.load(sys.stdin))).fingerprint())
+def _print_fingerprint(size: int) -> None:
+    print(Probes(_build(json.load(sys.stdin)), size=size).fingerprint())
 
 
 def _build(settings: dict[str, Any]) -> Environment:

@@ -1,7 +1,7 @@
 """The conformance checks. Each returns what it found, or raises what the author should change."""
 
 from functools import cached_property
-from time import process_time
+from time import perf_counter
 
 import numpy as np
 
@@ -17,7 +17,9 @@ from elframe.hashing import digest, stream
 from elframe.semantics import MAX_ELEMENTS, MAX_RULES, Semantics
 
 _SAMPLE, _ALONE, _GAMES = 256, 16, 5
-_SLOW_SECONDS = 600
+SLOW_SECONDS = 600
+"""The longest that all tags of all rules may take."""
+_QUICK_SECONDS, _TIMED_SECONDS = 0.5, 2
 
 
 class Probes:
@@ -25,15 +27,18 @@ class Probes:
 
     NAMES = ("elements", "rules", "meaning", "batching", "order", "speed", "classes", "boards")
 
-    def __init__(self, environment: Environment, most_rules: int | None = None) -> None:
-        self._environment, self._most_rules = environment, most_rules
+    def __init__(
+        self, environment: Environment, most_rules: int | None = None, size: int | None = None
+    ) -> None:
+        """`size` is that of other probes, whose `fingerprint` these are to repeat."""
+        self._environment, self._most_rules, self._size = environment, most_rules, size
         self._universe, self._language = environment.universe, environment.language
         self._tag = environment.interpreter.tag
 
     def elements(self) -> str:
         universe, listed = self._universe, self._universe.enumerate(MAX_ELEMENTS)
         sampled = universe.sample(_SAMPLE, stream("check"))
-        for element in (*self._elements, *sampled):
+        for element in (*self._drawn_elements, *sampled):
             text = universe.format(element)
             with located(f"Make `parse` accept {text!r}, which `format` wrote"):
                 if (read := universe.parse(text)) != element:
@@ -50,7 +55,7 @@ class Probes:
 
     def rules(self) -> str:
         vocabulary = set(self._language.vocabulary)
-        for rule in self._rules:
+        for rule in self._drawn_rules:
             if rule != " ".join(rule.split()):
                 raise ElframeError(f"Put single spaces between the words of {rule!r}.")
             if missing := sorted(set(rule.split()) - vocabulary):
@@ -104,19 +109,13 @@ class Probes:
         pool = some_elements(self._universe, MAX_ELEMENTS, stream("check"))
         listed = self._language.enumerate(MAX_RULES)
         count = MAX_RULES if listed is None else len(listed)
-        # Growing batches, so that a slow interpreter is found out quickly, and a fast one is not
-        # blamed for the fixed cost of a call.
-        for size in (1, 16, len(self._rules)):
-            started = process_time()
-            self._environment.interpreter.bits(self._rules[:size], pool)
-            if (seconds := process_time() - started) > 2:
-                break
-        if (whole := seconds / size * count) > _SLOW_SECONDS:
+        seconds = self._seconds_a_rule(pool)
+        if (whole := seconds * count) > SLOW_SECONDS:
             raise ElframeError(
                 f"All tags would take about {whole / 60:,.0f} minutes. Work on whole arrays, with "
                 "no Python loop over elements, or make the universe or the language smaller."
             )
-        return f"Tagging {len(pool):,} elements takes {seconds / size * 1000:.2g} ms a rule."
+        return f"Tagging {len(pool):,} elements takes {seconds * 1000:,.1f} ms a rule."
 
     def classes(self) -> str:
         semantics = self._semantics
@@ -142,16 +141,57 @@ class Probes:
 
     def fingerprint(self) -> str:
         """A hash of all that the environment lists, draws and tags here."""
-        sampled = self._universe.sample(_SAMPLE, stream("check"))
-        return digest(self._rules, self._elements.fingerprint, sampled.fingerprint, self._tags)
+        drawn, sampled = self._drawn_elements, self._universe.sample(_SAMPLE, stream("check"))
+        return digest(self._drawn_rules, drawn.fingerprint, sampled.fingerprint, self._tags)
 
     @cached_property
-    def _elements(self) -> Elements:
+    def size(self) -> int:
+        """How many rules, and elements, are tagged. A slow interpreter gets fewer."""
+        if self._size:
+            return self._size
+        for size in (4, 8, 16, 32, 64, 128):
+            started = perf_counter()
+            self._tag(self._drawn_rules[:size], self._drawn_elements[:size])
+            # The first call may have had to load or compile something.
+            if size > 4 and perf_counter() - started > _QUICK_SECONDS:
+                return size
+        return _SAMPLE
+
+    @cached_property
+    def _drawn_elements(self) -> Elements:
         return some_elements(self._universe, _SAMPLE, stream("check"))
 
     @cached_property
-    def _rules(self) -> list[str]:
+    def _drawn_rules(self) -> list[str]:
         return some_rules(self._language, _SAMPLE, stream("check"))
+
+    @cached_property
+    def _elements(self) -> Elements:
+        return self._drawn_elements[: self.size]
+
+    @cached_property
+    def _rules(self) -> list[str]:
+        return self._drawn_rules[: self.size]
+
+    def _seconds_a_rule(self, pool: Elements) -> float:
+        """From growing batches, so that a slow interpreter is found out quickly."""
+
+        def timed(rules: int, elements: int) -> float:
+            started = perf_counter()
+            self._environment.interpreter.bits(self._drawn_rules[:rules], pool[:elements])
+            return perf_counter() - started
+
+        rules = elements = 1
+        seconds = fixed = timed(rules, elements)  # A quick one is not blamed for a call's own cost.
+        while seconds - fixed < _TIMED_SECONDS:
+            if elements < len(pool):
+                elements = min(4 * elements, len(pool))
+            elif rules < len(self._drawn_rules):
+                rules = min(4 * rules, len(self._drawn_rules))
+            else:
+                break
+            seconds = timed(rules, elements)
+        return seconds / rules * len(pool) / elements
 
     @cached_property
     def _tags(self) -> Bools:

@@ -1,6 +1,7 @@
 import json
 from importlib import import_module
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from attrs import evolve
 
 import elframe
 from elframe import ElframeError, ExactInterpreter, Grammar, Sequences
-from elframe.authoring import environment_checks
+from elframe.authoring import checker, environment_checks
 
 ROOT = Path(__file__).parents[3]
 
@@ -91,10 +92,42 @@ def test_a_fault_fails_its_check_with_advice(toy, spoil, check, advice):
         checkup.require()
 
 
-def test_a_slow_interpreter_is_found_out_on_one_rule(toy, monkeypatch):
-    monkeypatch.setattr(environment_checks, "process_time", iter([0, 3]).__next__)
-    with pytest.raises(ElframeError, match=r"check of speed.*about 59 minutes"):
-        elframe.check(toy.environment).require()
+@pytest.fixture
+def slowed(toy, monkeypatch):
+    """`slowed(a_call, a_tag)` is an environment that takes such seconds on a `clock` of its own."""
+
+    def slowed(a_call, a_tag):
+        def wait(tags, _):
+            slowed.clock += a_call + a_tag * tags.size
+            return tags
+
+        return altered(toy.environment, wait)
+
+    slowed.clock = 0
+    monkeypatch.setattr(environment_checks, "perf_counter", lambda: slowed.clock)
+    return slowed
+
+
+def test_a_slow_interpreter_is_found_out_within_a_minute(slowed):
+    with pytest.raises(ElframeError, match=r"check of speed.*about 32 minutes"):
+        elframe.check(slowed(0, 0.02)).require()
+    assert slowed.clock < 60
+
+
+def test_the_fixed_cost_of_a_call_is_not_taken_for_slowness(slowed):
+    assert elframe.check(slowed(3, 0)).passed
+
+
+def test_a_call_that_never_returns_is_reported_and_given_up(toy, listener, monkeypatch):
+    monkeypatch.setattr(checker, "_SILENT_SECONDS", 0.01)
+    monkeypatch.setitem(checker._LONGER_LIMITS, "meaning", 0.05)
+    over = Event()
+    stuck = altered(toy.environment, lambda tags, _: over.wait() and tags)
+    checkup = elframe.check(stuck, progress=listener)
+    over.set()
+    with pytest.raises(ElframeError, match=r"check of meaning.*still at work"):
+        checkup.require()
+    assert "Checking meaning: 0.01 s so far, of at most 0.05." in listener.notes
 
 
 def test_the_command_passes_a_sound_environment_with_its_options(cli):
