@@ -101,9 +101,15 @@ def _cells(lines: list[str]) -> Iterator[tuple[int, str, str]]:
         named = dict(zip(header, cells, strict=False))
         if not any(map(named.get, _COLUMNS)):
             continue  # It has only a note, or the number of a row that was never filled in.
-        for name in _COLUMNS:
-            if not named.get(name):
-                raise ElframeError(f"Line {number} has no {name}. Fill it in, or remove the line.")
+        if not named.get("tag"):
+            raise ElframeError(f"Line {number} has no tag. Fill it in, or remove the line.")
+        # A blank cell may be a slip, but quotes are meant. The reader tells the two apart no more.
+        written = dict(zip(header, lines[number - 1].split(delimiter), strict=False))
+        if not named.get("element") and written.get("element", "").strip() != '""':
+            raise ElframeError(
+                f"Line {number} has no element. Fill it in, or remove the line. "
+                "The empty element is written []."
+            )
         yield number, named["element"], named["tag"]
 
 

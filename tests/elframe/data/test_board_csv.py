@@ -65,7 +65,7 @@ def test_whatever_a_csv_writer_writes_is_read_back(read, board, delimiter, quoti
         ("element,tag\n" + "[" * 5000 + ",1\n", r"Line 2: '\[' cannot be part"),
         ("element,tag\n[" + "1" * 5000 + "],1\n", r"Line 2: '\[' cannot be part"),
         ("element,tag\naaa,\n", "Line 2 has no tag"),
-        ("element,tag\n,true\n", "Line 2 has no element"),
+        ("element,tag\n,true\n", r"Line 2 has no element.* is written \[\]"),
         ("element,tag\na,a,a,true\n", "Line 2 has more cells than the header"),
         ('element,tag,note\naaa,1,"oops\nAAA,0,\n', "Line 2 is not CSV: a double quote"),
         ("element,tag,tag\naaa,1,0\n", "Two columns are called 'tag'"),
@@ -78,6 +78,13 @@ def test_whatever_a_csv_writer_writes_is_read_back(read, board, delimiter, quoti
 def test_a_faulty_board_is_pointed_at(read, text, complaint):
     with pytest.raises(ElframeError, match=f"board.csv: .*{complaint}"):
         read(text)
+
+
+@pytest.mark.parametrize("row", ['"";yes', ' "" ;"yes"', "[];yes", '"[]";yes', '"""""";yes'])
+def test_the_empty_element_is_written_with_quotes_or_brackets(read, row):
+    assert read(f"element;tag\n{row}\na;no", Sequences("a", range(3))) == [("", True), ("a", False)]
+    with pytest.raises(ElframeError, match=r"Line 2: An element has 3 places, and this one has 0"):
+        read(f"element;tag\n{row}")
 
 
 def test_another_encoding_is_named(read):
