@@ -74,11 +74,14 @@ class Board:
     rows: Sequence[tuple[Drawing, bool]]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        colours = sorted({colour for glyphs, _ in self.rows for _, colour in glyphs if colour})
+        glyphs = {(text or "", colour) for drawing, _ in self.rows for text, colour in drawing}
+        colours = sorted({colour for _, colour in glyphs if colour})
         seen = console.color_system and not console.no_color and all(map(_is_known, colours))
-        letters = {} if seen else {colour: _shortened(colour, colours) for colour in colours}
+        letters = (
+            {} if seen or _are_lettered(glyphs) else {c: _shortened(c, colours) for c in colours}
+        )
         for tag, mark in ((True, plain("✓ ", "green")), (False, plain("✗ ", "dim"))):
-            side = (glyphs for glyphs, tagged in self.rows if tagged == tag)
+            side = (drawing for drawing, tagged in self.rows if tagged == tag)
             drawings = [mark + (_lettered(g, letters) if letters else draw(g)) for g in side]
             yield Columns(drawings, padding=(0, 2), equal=True)
         if letters:
@@ -92,6 +95,12 @@ def _is_known(colour: str) -> bool:
     except ColorParseError:
         return False
     return True
+
+
+def _are_lettered(glyphs: Collection[tuple[str, str | None]]) -> bool:
+    """Whether the environment has put the colours into the text itself, as in `▲r`."""
+    distinct = len({text.strip() for text, _ in glyphs}) == len({(t.strip(), c) for t, c in glyphs})
+    return distinct and all(colour[0] in text for text, colour in glyphs if colour)
 
 
 def _shortened(name: str, names: Collection[str]) -> str:

@@ -91,8 +91,8 @@ def _cells(lines: list[str]) -> Iterator[tuple[int, str, str]]:
         if header.count(name) > 1:
             raise ElframeError(f"Line {start}: Two columns are called {name!r}. Rename one.")
     for number, cells in _records(lines, start, delimiter):
-        if [cell.casefold() for cell in cells] == header:
-            continue
+        if [cell.casefold() for cell in cells] == header or cells == ["```"]:
+            continue  # Two boards were joined, or this one was copied from a chat with its fence.
         if any(cells[len(header) :]):
             raise ElframeError(
                 f"Line {number} has more cells than the header. Put double quotes around an "
@@ -103,7 +103,7 @@ def _cells(lines: list[str]) -> Iterator[tuple[int, str, str]]:
             continue  # It has only a note, or the number of a row that was never filled in.
         if not named.get("tag"):
             raise ElframeError(f"Line {number} has no tag. Fill it in, or remove the line.")
-        # A blank cell may be a slip, but quotes are meant. The reader tells the two apart no more.
+        # A blank cell may be a slip, but quotes are meant. The reader has lost them, so look again.
         written = dict(zip(header, lines[number - 1].split(delimiter), strict=False))
         if not named.get("element") and written.get("element", "").strip() != '""':
             raise ElframeError(

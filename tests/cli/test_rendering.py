@@ -132,8 +132,10 @@ def test_no_labels_of_the_bar_chart_overlap(scored, monkeypatch):
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
 
 
-def drawn(colours, **settings):
-    rows = [([("▲", colour), ("·", None)], not place) for place, colour in enumerate(colours)]
+def drawn(colours, texts="▲▲", **settings):
+    rows = [
+        ([(texts[place], colour), ("·", None)], not place) for place, colour in enumerate(colours)
+    ]
     console = Console(
         **{"force_terminal": True, "color_system": "256", "no_color": False} | settings
     )
@@ -149,6 +151,7 @@ def test_colours_that_cannot_be_seen_are_spelt():
             "✓ r▲ · ✗ b▲ · ✗ [] Colours: b = blue, r = red"
         )
     assert drawn(["brown", "blue"]).startswith("✓ br▲ · ✗ bl▲ ·")
+    assert drawn(["red", "blue"], ["▲r", "▲b"], no_color=True) == "✓ ▲r· ✗ ▲b· ✗ []"
 
 
 def test_redirected_output_is_utf8_whatever_the_code_page(scored):

@@ -33,6 +33,7 @@ def read(tmp_path_factory):
         "element\ttag\tnote\naA.\tyes\ta, b; c\nAa.\tno\n",
         ' element , tag \n "aA." , true \n Aa. , false,,\n',
         'element,tag\n"[""a"", ""A"", "".""]",true\nelement,tag\nAa.,false\naA.,yes\n',
+        "```csv\nelement,tag\naA.,true\nAa.,false\n```\n",
         "no,element,tag\n1,aA.,true\n2,Aa.,false\n3,,\n4\n",
         'element,tag,note\naA.,true,"two\nlines"\nAa.,false,\n',
     ],
