@@ -10,7 +10,7 @@ from .text import fold, printable
 # In ems and lines of \footnotesize, for a text block of 345 by 550 points.
 _PAGE_WIDTH, _PAGE_LINES = 40.5, 45
 _GAP = 0.7
-_WIDEST, _NARROWEST = 24, 9
+_WIDEST, _NARROWEST = 24, 7
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma "
@@ -51,15 +51,14 @@ def escape(text: str) -> str:
 
 
 def tabulars(sheet: Sheet) -> Iterator[str]:
-    """The sheet in one table if wrapping its cells makes it fit the page, and else in several."""
+    """The sheet in as few tables as fit the page, with no more wrapping than that takes."""
     columns = list(zip(sheet.header, *sheet.rows, strict=True))
     natural = [max(map(_width, column)) for column in columns]
 
     def parts(limit: float) -> list[list[int]]:
         return fold([min(width, limit) + _GAP for width in natural], sheet.keys, _PAGE_WIDTH)
 
-    fitting = (n for n in range(_WIDEST, _NARROWEST, -1) if len(parts(n)) == 1)
-    limit = next(fitting, _NARROWEST)
+    limit = min(range(_WIDEST, _NARROWEST - 1, -1), key=lambda limit: len(parts(limit)))
     for part in parts(limit):
         header, *rows = zip(*(columns[index] for index in part), strict=True)
         for page in _pages(rows, limit):
