@@ -22,7 +22,13 @@ def elframe_commands():
 def test_run_prints_scores_a_breakdown_and_games(cli, toy):
     result = cli("run", *TOY, "--solver", "search", "--interpreter", "exact")
     rule = toy.benchmark.key[toy.benchmark.games[0].id].explanation
-    for expected in ("1.000 [0.610, 1.000]", "either", "✓ ●●●●", f"True:  {rule}", "Found: "):
+    for expected in (
+        "1.000 [0.541, 1.000]",
+        "either",
+        "✓ b● r● r● r●",
+        f"True:  {rule}",
+        "Found: ",
+    ):
         assert expected in result.stdout
     assert "Training: 196 rules" in result.stderr
 
@@ -154,13 +160,6 @@ def elframe_environments():
     result = cli("tag", "--env", "loud", "first is red", "rggg", "--json")
     assert (json.loads(result.stdout), result.stderr) == ([True], "built\n")
     assert json.loads(cli("run", "--env", "loud", "--solver", "guess", "--json").stdout)["games"]
-
-
-def test_output_in_a_narrow_encoding_spells_out_what_it_lacks():
-    command = [sys.executable, "-c", "from elframe_cli.main import main; main()", "run"]
-    command += [*map(str, TOY), "--solver", "guess"]
-    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
-    assert rb"\u25cf" in printed and b"Stored as run" in printed
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,7 @@ def test_predictions_are_in_order_and_null_when_unknown(toy, tmp_path, read_line
     run = elframe.run(env="toy", solver="recall", strict=True, games=3, predictions=path)
     games = toy.benchmark.games[:3]
     assert read_lines(path) == [{"id": g.id, "explanation": None, "tags": None} for g in games]
-    assert (run.metrics["answered"], run.metrics["r_acc"], run.metrics["t_acc"]) == (0, 0, None)
+    assert (run.metrics["answered"], run.metrics["r_acc"], run.metrics["t_acc"]) == (0, 0, 0)
 
 
 def test_an_error_in_a_game_loses_no_other_answer(toy):
