@@ -73,6 +73,13 @@ class Language(ABC):
         """Random explanations, which may repeat. Needed only where `enumerate` gives up."""
         raise ElframeError(f"{type(self).__name__} is too large to list: give it a sample method.")
 
+    def reword(self, explanation: str, random: Random) -> str:
+        """A random wording of the same rule, given in any wording.
+
+        Where a rule has many, let `enumerate` and `sample` give just one, and override this.
+        """
+        return explanation
+
 
 class Learner:
     """What solvers, generators and interpreters share. Each method is optional."""

@@ -7,7 +7,7 @@ from attrs import frozen
 from elframe import bits
 from elframe.arrays import Ints
 from elframe.errors import ElframeError
-from elframe.hashing import Random, derive_seed
+from elframe.hashing import Random, derive_seed, stream
 from elframe.records import Benchmark, Game, Observations, Phenomenon, Solution, TrainingSet
 from elframe.semantics import Semantics
 
@@ -16,6 +16,7 @@ from .splits import RULES, TEST_GAMES, VALIDATION_GAMES, RuleClass, Splits
 
 OBSERVATIONS, BOARD, QUERIES = 1000, 32, 1176
 MIN_ELEMENTS, MIN_SCALE = 16, 0.01
+_SPOT_CHECKS = 256
 
 
 @frozen
@@ -69,6 +70,7 @@ class Builder:
 
     @cached_property
     def training(self) -> TrainingSet:
+        self._check_wordings(self._allowed[: self._rules])
         phenomena = []
         for rule, index in self._allowed[: self._rules]:
             random = self._stream(self._settings.seed, "observations", rule)
@@ -109,9 +111,21 @@ class Builder:
         queries = self._observe(rule_class.index, drawn)
         shown = self._observe(rule_class.index, board)
         game = Game(shorten(shown, self._cut) if self._cut else shown, queries.elements)
-        return game, Solution(
-            queries.tags, rule_class.rules[0], rule_class.kind, rule_class.held_out
-        )
+        rule = self._semantics.environment.language.reword(rule_class.rules[0], random)
+        return game, Solution(queries.tags, rule, rule_class.kind, rule_class.held_out)
+
+    def _check_wordings(self, rules: list[tuple[str, int]]) -> None:
+        """Tags come from a rule's class, so a wording that strayed from it would teach untruths."""
+        semantics = self._semantics
+        texts, classes = zip(*rules, strict=True)
+        rows = stream("wordings").choice(len(semantics.elements), size=_SPOT_CHECKS)
+        tags = semantics.environment.interpreter.tag(texts, semantics.elements[rows])
+        for text, index, found in zip(texts, classes, tags, strict=True):
+            if (found != bits.pick(semantics.by_class[index], rows)).any():
+                raise ElframeError(
+                    f"{text!r} does not mean what {semantics.members[index][0]!r} does. "
+                    "Make the language's `reword` keep a rule's meaning."
+                )
 
     def _stream(self, *names: object) -> Random:
         """As `stream`, until the next call: seeding a generator is far quicker than making one."""

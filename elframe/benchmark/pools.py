@@ -16,7 +16,12 @@ def some_elements(universe: Universe, count: int, random: Random) -> Elements:
 def some_rules(
     language: Language, count: int, random: Random, sampled: int = MAX_RULES
 ) -> list[str]:
-    """Up to `count` different rules, in random order, and `sampled` if they cannot be listed."""
+    """Up to `count` different rules, and `sampled` if they cannot be listed.
+
+    Their order is random, and so is their wording.
+    """
     if (rules := language.enumerate(MAX_RULES)) is None:
-        return list(dict.fromkeys(language.sample(min(count, sampled), random)))
-    return [rules[index] for index in random.permutation(len(rules))[:count]]
+        rules = language.sample(min(count, sampled), random)
+    else:
+        rules = [rules[index] for index in random.permutation(len(rules))[:count]]
+    return list(dict.fromkeys(language.reword(rule, random) for rule in rules))

@@ -60,7 +60,11 @@ class Splits:
         shuffled = _shuffle(allowed, stream(seed, "training"))
         kinds = [self._environment.kind(rule) for rule, _ in shuffled]
         ordered = _interleave(shuffled, kinds, self._environment.kind_shares)
-        return self._cover_first(ordered)
+        # Reworded first, so that it is the words which a solver will see that are covered.
+        reword, random = self._environment.language.reword, stream(seed, "wordings")
+        worded = [(reword(rule, random), index) for rule, index in ordered]
+        kinds = [self._environment.kind(rule) for rule, _ in ordered]
+        return [worded[place] for place in _cover_first([rule for rule, _ in worded], kinds)]
 
     def test(self, seed: int, trained: Iterable[int], at_least: int) -> list[RuleClass]:
         """The usual number of test classes, or `at_least` if more, as far as there are any."""
@@ -81,18 +85,18 @@ class Splits:
         ordered = _interleave(groups, [rule_class.held_out for rule_class in groups], shares)
         return _shuffle(ordered[:usual], random) + ordered[usual:count]
 
-    def _cover_first(self, rules: list[tuple[str, int]]) -> list[tuple[str, int]]:
-        """Moves to the front the first rule with each word and kind, then with each word pair."""
-        words: dict[Hashable, int] = {}
-        pairs: dict[Hashable, int] = {}
-        for position, (rule, _) in enumerate(rules):
-            tokens = rule.split()
-            for word in (*tokens, ("kind", self._environment.kind(rule))):
-                words.setdefault(word, position)
-            for pair in pairwise(tokens):
-                pairs.setdefault(pair, position)
-        order = dict.fromkeys([*words.values(), *pairs.values(), *range(len(rules))])
-        return [rules[position] for position in order]
+
+def _cover_first(rules: Sequence[str], kinds: Sequence[str]) -> list[int]:
+    """An order that opens with the first rule with each word and kind, then with each word pair."""
+    words: dict[Hashable, int] = {}
+    pairs: dict[Hashable, int] = {}
+    for position, (rule, kind) in enumerate(zip(rules, kinds, strict=True)):
+        tokens = rule.split()
+        for word in (*tokens, ("kind", kind)):
+            words.setdefault(word, position)
+        for pair in pairwise(tokens):
+            pairs.setdefault(pair, position)
+    return list(dict.fromkeys([*words.values(), *pairs.values(), *range(len(rules))]))
 
 
 def _shuffle(items: Sequence[T], random: Random) -> list[T]:

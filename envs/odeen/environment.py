@@ -3,8 +3,11 @@
 import re
 from importlib.resources import files
 
+from attrs import evolve
+
 from elframe import Environment, Glyph, Grammar, Sequences
 
+from .english import English, EnglishInterpreter
 from .interpreter import RELATIONS, OdeenInterpreter
 from .options import FORMS, LETTERS, Options
 
@@ -18,7 +21,7 @@ def build(options: Options | None = None) -> Environment:
     options = options or Options()
     language = _language(options)
     mirrored = "at_the_right_of" in options.relations
-    return Environment(
+    formal = Environment(
         _universe(options),
         language,
         OdeenInterpreter(language),
@@ -26,6 +29,19 @@ def build(options: Options | None = None) -> Environment:
         is_held_out=lambda rule: bool(_EXACTLY_TWO.search(rule)),
         # The paper counts these rules among its 24,794, yet neither trains nor tests on them.
         is_rival_only=lambda rule: mirrored and "at_the_left_of" in rule,
+    )
+    return _in_english(formal, options) if options.language == "english" else formal
+
+
+def _in_english(formal: Environment, options: Options) -> Environment:
+    english = English(formal.language, options)
+    return evolve(
+        formal,
+        language=english,
+        interpreter=EnglishInterpreter(english, formal.interpreter),
+        kind=lambda rule: formal.kind(english.translate(rule)),
+        is_held_out=lambda rule: formal.is_held_out(english.translate(rule)),
+        is_rival_only=lambda rule: formal.is_rival_only(english.translate(rule)),
     )
 
 

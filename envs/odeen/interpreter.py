@@ -40,6 +40,20 @@ RELATIONS: dict[str, Callable[[Bits], Bits]] = {
 _CONNECTIVES = {"and": np.bitwise_and, "or": np.bitwise_or}
 _CONNECTIVE = re.compile(f" ({'|'.join(_CONNECTIVES)}) ")
 _RELATION = re.compile(f" ({'|'.join(RELATIONS)}) ")
+_CLAUSE = re.compile(rf"(zero|\w+ \d) (.+?)(?:{_RELATION.pattern}(.+))?")
+
+
+def split_rule(rule: str) -> tuple[list[str], str | None]:
+    """A well-formed rule's clauses, and its connective if it has two."""
+    first, *rest = _CONNECTIVE.split(rule)
+    return ([first, rest[1]], rest[0]) if rest else ([first], None)
+
+
+def split_clause(clause: str) -> tuple[str, ...]:
+    """Its quantity, object, relation and other object. A simple clause's last two are empty."""
+    found = _CLAUSE.fullmatch(clause)
+    assert found, clause
+    return found.groups("")
 
 
 class OdeenInterpreter(ExactInterpreter):
@@ -91,11 +105,11 @@ class OdeenInterpreter(ExactInterpreter):
         recurring = cache(clause)
         rows = np.empty((len(rules), len(everything)), dtype=np.uint8)
         for row, rule in zip(rows, rules, strict=True):
-            first, *rest = _CONNECTIVE.split(rule)
-            if rest:
-                _CONNECTIVES[rest[0]](recurring(first), recurring(rest[1]), out=row)
+            clauses, connective = split_rule(rule)
+            if connective:
+                _CONNECTIVES[connective](recurring(clauses[0]), recurring(clauses[1]), out=row)
             else:
-                row[:] = clause(first)
+                row[:] = clause(rule)
         return rows
 
     def _checked(self, explanations: Sequence[str]) -> list[str]:

@@ -21,6 +21,7 @@ FORMS = {
     ("ball",): "●",
 }
 SHAPES = ("pyramid", "block", "ball")
+LANGUAGES = ("formal", "english")
 LENGTHS, NUMBERS = range(3, 11), range(1, 5)
 
 
@@ -58,8 +59,12 @@ class Options:
         "Some of these, or empty for none",
         converter=_some_of("relations", RELATIONS, 0),
     )
+    language: str = option(LANGUAGES[0], "formal, or english for many wordings of each rule")
 
     def __attrs_post_init__(self) -> None:
+        if self.language not in LANGUAGES:
+            advice = suggest(self.language, LANGUAGES)
+            raise ElframeError(f"env.language cannot be {self.language!r}. {advice}")
         if self.length not in LENGTHS:
             raise ElframeError(
                 f"env.length must be from {LENGTHS[0]} to {LENGTHS[-1]}, not {self.length}."

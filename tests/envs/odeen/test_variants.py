@@ -58,6 +58,7 @@ def test_results_on_a_long_row_say_that_it_was_sampled(cli):
     [
         ({"length": 11}, "from 3 to 10, not 11"),
         ({"colours": ["gren"]}, "Did you mean 'green'"),
+        ({"language": "englsh"}, "Did you mean 'english'"),
         ({"shapes": []}, "at least one of"),
         ({"numbers": [5]}, "cannot include '5'"),
         ({"numbers": [4], "length": 3}, "has 3 places"),
