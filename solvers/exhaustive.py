@@ -1,20 +1,16 @@
-"""Exhaustive search. Torch is imported late, as a ready-made interpreter has no need of it."""
+"""Exhaustive search."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from elframe import ConjectureGenerator, ElframeError, Interpreter, Observations, TrainingSet
-from elframe.search.loop import SearchLoop
+from elframe import ConjectureGenerator, Interpreter, Observations
 
 from .rationalists import Rationalist
-
-if TYPE_CHECKING:
-    from .learned import Learned
 
 
 class Enumeration(ConjectureGenerator):
     """The whole language, shortest first, less the rules with a word that cannot be read."""
+
+    convincing_board = 0
 
     def __init__(self, rules: Sequence[str], interpreter: Interpreter) -> None:
         words = {word for rule in rules for word in rule.split()}
@@ -33,33 +29,6 @@ class Enumeration(ConjectureGenerator):
 class Exhaustive(Rationalist):
     """Tries every rule of the language."""
 
-    _learned: "Learned | None" = None
-
-    def fit(self, training: TrainingSet) -> None:
-        if not self.setup.interpreter:
-            from .learned import Learned
-            from .reading import learn_reader
-            from .study import Study
-
-            study = Study(training, self.setup)
-            self._learned = Learned(study, learn_reader(study))
-        self._adopt()
-
-    def save(self, folder: Path) -> None:
-        if self._learned is None:
-            raise ElframeError(
-                "With a ready-made interpreter, `exhaustive` learns nothing to save."
-            )
-        self._learned.save(folder)
-
-    def load(self, folder: Path) -> None:
-        from .learned import Learned
-
-        self._learned = Learned.load(folder, self.setup.device)
-        self._adopt()
-
-    def _adopt(self) -> None:
-        interpreter = self._critic(self._learned.interpreter if self._learned else None)
+    def _generator(self, interpreter: Interpreter) -> tuple[ConjectureGenerator, int]:
         generator = Enumeration(self.setup.rules or (), interpreter)
-        count = len(generator.rules)
-        self._equip(SearchLoop(generator, interpreter, [count], count))
+        return generator, len(generator.rules)

@@ -4,6 +4,11 @@ from attrs import frozen, validators
 
 from elframe import SolverSpec, hookimpl, option
 
+from .recipes import RECIPES
+
+AUTO = "auto"
+_EVALUATORS = [kind for recipe in RECIPES.values() for kind in recipe.evaluators]
+
 
 @frozen
 class Options:
@@ -15,7 +20,18 @@ class Options:
 
 
 @frozen
-class CrnOptions(Options):
+class InterpreterOptions(Options):
+    evaluator: str = option(
+        AUTO,
+        f"The interpreter's network ({', '.join(_EVALUATORS)}). With {AUTO}, a trial picks one",
+        validator=validators.in_([AUTO, *_EVALUATORS]),
+    )
+
+
+@frozen
+class GeneratorOptions(InterpreterOptions):
+    """The interpreter's options are those of the one that tags the dreams."""
+
     dreaming: bool = option(True, "Train the generator on made-up explanations too (fast preset)")
 
 
@@ -35,28 +51,28 @@ def elframe_solvers() -> list[SolverSpec]:
             "crn",
             "Critical rationalist network: conjectures explanations, and criticises them",
             "elframe_solvers.crn:Crn",
-            options=CrnOptions,
+            options=GeneratorOptions,
             takes_interpreter=True,
         ),
         SolverSpec(
             "exhaustive",
             "Criticises every rule of the language",
             "elframe_solvers.exhaustive:Exhaustive",
-            options=Options,
+            options=InterpreterOptions,
             takes_interpreter=True,
             needs_rules=True,
         ),
         SolverSpec(
             "emp-r",
             "Radical empiricist: tags straight from the board, and ignores explanations",
-            "elframe_solvers.empiricists:RadicalEmpiricist",
+            "elframe_solvers.empiricists.solvers:RadicalEmpiricist",
             options=Options,
             explains=False,
         ),
         SolverSpec(
             "emp-c",
             "Conscious empiricist: tags straight from the board, and also guesses a rule",
-            "elframe_solvers.empiricists:ConsciousEmpiricist",
+            "elframe_solvers.empiricists.solvers:ConsciousEmpiricist",
             options=ConsciousOptions,
         ),
     ]

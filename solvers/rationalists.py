@@ -1,12 +1,15 @@
 """The solvers that tag by an explanation which has survived criticism."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from elframe import (
     Answer,
     Conjecture,
+    ConjectureGenerator,
     Elements,
     ElframeError,
     Game,
@@ -14,7 +17,9 @@ from elframe import (
     Observations,
     Setup,
     Solver,
+    TrainingSet,
 )
+from elframe.interfaces import Learner
 from elframe.search.loop import Search, SearchLoop
 from elframe.search.questions import choose_question
 
@@ -25,12 +30,33 @@ _RIVALS = 5
 class Rationalist(Solver):
     """Answers with the best conjecture. Subclasses say where conjectures come from."""
 
-    _investigator: SearchLoop
-    _convincing = 0
-    """On a smaller board than this, a lone survivor may be a lucky one."""
-
     def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+        self.setup, self._parts = setup, dict[str, Learner]()
+        if (critic := setup.interpreter) is None:
+            from .interpreter.learned import LearnedInterpreter  # Only this one needs torch.
+
+            critic = self._parts["interpreter"] = LearnedInterpreter(setup)
+        self.interpreter = self._critic = critic
+
+    def fit(self, training: TrainingSet) -> None:
+        for part in self._parts.values():
+            part.fit(training)
+        self._equip()
+
+    def save(self, folder: Path) -> None:
+        if not self._parts:
+            raise ElframeError("With a ready-made interpreter, this solver learns nothing to save.")
+        for name, part in self._parts.items():
+            (folder / name).mkdir()
+            part.save(folder / name)
+
+    def load(self, folder: Path) -> None:
+        shared = any(path.is_file() for path in folder.iterdir())  # As in format 1.
+        for name, part in self._parts.items():
+            if not shared and not (folder / name).is_dir():
+                raise ElframeError(f"This model was saved from a run that learned no {name}.")
+            part.load(folder if shared else folder / name)
+        self._equip()
 
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
         for start in range(0, len(games), _BATCH):
@@ -55,21 +81,17 @@ class Rationalist(Solver):
         inquiry = self._investigator.survey(board)
         yield inquiry.survivors
         yield self._investigator.exhaust(inquiry).survivors
-        if not inquiry.solved or len(board) < self._convincing:
+        if not inquiry.solved or len(board) < self._investigator.generator.convincing_board:
             # The near misses stand in for rivals that were never thought of.
             yield inquiry.ranking[: len(inquiry.survivors) + 2 * _RIVALS]
 
-    def _critic(self, learned: Interpreter | None) -> Interpreter:
-        """The run's ready-made interpreter, or else the learned one."""
-        if interpreter := self.setup.interpreter or learned:
-            return interpreter
-        raise ElframeError(
-            "This model was saved from a run that learned no interpreter. Name one with "
-            "--interpreter."
-        )
+    @abstractmethod
+    def _generator(self, interpreter: Interpreter) -> tuple[ConjectureGenerator, int]:
+        """Where conjectures come from, and how many of them may meet a board."""
 
-    def _equip(self, investigator: SearchLoop) -> None:
-        self._investigator, self.interpreter = investigator, investigator.interpreter
+    def _equip(self) -> None:
+        generator, budget = self._generator(self._critic)
+        self._investigator = SearchLoop(generator, self._critic, generator.stages(budget), budget)
 
     def _answers(
         self, inquiries: Sequence[Search], queries: Sequence[Elements], rivals: int

@@ -42,6 +42,4 @@ class Sizes:
     heads: int = 8
     transformer: int = 256
     interpreter: int = 128
-
-
-USUAL = Sizes()
+    dropout: float = 0.1

@@ -15,23 +15,24 @@ from clock import clock
 
 import elframe
 from elframe import Config, Model
-from elframe_solvers import paper
-from elframe_solvers.training import Course
+from elframe_solvers.recipes import PAPER, RECIPES
+from elframe_solvers.training.trainer import Trainer
 
 PAPER_GAMES = 10
+SCHEDULE = PAPER.tagger.schedule
 
 
 def time_steps(model: Model) -> dict[str, float]:
     """Trains the model, and returns the median time of a step for each of its parts."""
-    times, step = defaultdict(list), Course.step
+    times, step = defaultdict(list), Trainer.step
 
-    def timed(course: Course) -> None:
-        times[course.name].append(clock(lambda: step(course))[0])
+    def timed(trainer: Trainer) -> None:
+        times[trainer.name].append(clock(lambda: step(trainer))[0])
 
     with (
         TemporaryDirectory() as home,
         patch.dict("os.environ", ELFRAME_HOME=home),
-        patch.object(Course, "step", timed),
+        patch.object(Trainer, "step", timed),
     ):
         _ = model.solver
     return {name: median(found) for name, found in times.items()}
@@ -39,8 +40,10 @@ def time_steps(model: Model) -> dict[str, float]:
 
 def time_paper(steps: int, batch: int) -> tuple[Model, dict[str, float]]:
     model = Model(Config(env="odeen", preset="paper"))
-    schedule = evolve(paper.SCHEDULE, steps=steps, rounds=1)
-    with patch.multiple(paper, SCHEDULE=schedule, BATCH=batch):
+    schedule = evolve(SCHEDULE, steps=steps, batch=batch, rounds=1)
+    tagger = evolve(PAPER.tagger, schedule=schedule)
+    brief = evolve(PAPER, evaluators={"transformer": schedule}, tagger=tagger)
+    with patch.dict(RECIPES, paper=brief):
         return model, time_steps(model)
 
 
@@ -52,7 +55,7 @@ def time_game(model: Model, count: int | None = None) -> float:
 def main() -> None:
     ours = elframe.load("model")
     brief = Model(Config(env="odeen", options={"solver.effort": 0.05}))
-    (_, their_steps), (theirs, _) = time_paper(3, paper.BATCH), time_paper(150, 16)
+    (_, their_steps), (theirs, _) = time_paper(3, SCHEDULE.batch), time_paper(150, 16)
     our_steps, games = time_steps(brief), [time_game(ours), time_game(theirs, PAPER_GAMES)]
     rows = {
         "A step of the interpreter": (our_steps["interpreter"], their_steps["interpreter"]),
@@ -62,8 +65,8 @@ def main() -> None:
     print("| Odeen | `crn` (ms) | `--preset paper` (ms) | Ratio |\n|---|---|---|---|")
     for name, (fast, slow) in rows.items():
         print(f"| {name} | {1000 * fast:.1f} | {1000 * slow:,.0f} | {slow / fast:.0f} |")
-    hours = sum(their_steps.values()) * paper.SCHEDULE.steps / 3600
-    print(f"\nAll {paper.SCHEDULE.steps:,} steps of both the paper's networks: {hours:.0f} hours.")
+    hours = sum(their_steps.values()) * SCHEDULE.steps / 3600
+    print(f"\nAll {SCHEDULE.steps:,} steps of both the paper's networks: {hours:.0f} hours.")
     for name, model in {"our": ours, "their": theirs}.items():
         answers = model.solver.solve(model.problem.benchmark.games[:2])
         words = [len(rival.explanation.split()) for answer in answers for rival in answer.rivals]

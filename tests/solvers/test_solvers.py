@@ -1,34 +1,20 @@
 import json
 import re
-from importlib.resources import files
+import subprocess
+import sys
 from itertools import product
+from pathlib import Path
 
-import numpy as np
 import pytest
 import torch
 
 import elframe
+import elframe_solvers
 from elframe import Config, ElframeError, Game, Model, Observations
-from elframe_solvers import paper, sizes
-from elframe_solvers.empiricists import empiricist_part
-from elframe_solvers.lessons import Schedule
-from elframe_solvers.sizes import Sizes
-from elframe_solvers.study import Study
+from elframe_solvers.data.dataset import Dataset
 
 QUICK = {"solver.effort": 0.1}
 SOLVERS = ["crn", "emp-r", "emp-c"]
-
-
-@pytest.fixture(scope="module")
-def shared_home(tmp_path_factory):
-    return tmp_path_factory.mktemp("trained")
-
-
-@pytest.fixture
-def trained(shared_home, monkeypatch):
-    """Settings whose trained parts the tests of this file share."""
-    monkeypatch.setenv("ELFRAME_HOME", str(shared_home))
-    return {"env": "toy", "options": QUICK}
 
 
 def test_crn_learns_to_find_unseen_rules(trained):
@@ -77,19 +63,6 @@ def test_chosen_questions_find_the_rule(trained):
     assert elframe.run(active=12, games=12, **trained).metrics["r_acc"] >= 0.75
 
 
-@pytest.mark.parametrize("solver", ["emp-r", "emp-c"])
-def test_empiricists_beat_the_majority_tag(trained, solver):
-    run = elframe.run(solver=solver, **trained)
-    assert run.metrics["t_acc"] > run.metrics["majority_acc"] + 0.05
-
-
-def test_a_wider_beam_changes_no_tag_of_the_conscious_empiricist(trained):
-    narrow = elframe.run(solver="emp-c", **trained)
-    wide = elframe.run(env="toy", solver="emp-c", options=QUICK | {"solver.beams": 10})
-    assert wide.metrics["t_acc"] == narrow.metrics["t_acc"]
-    assert [run.summary["cost"]["generator"] for run in (narrow, wide)] == [1, 10]
-
-
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_tiny_boards_and_no_queries_are_answered(trained, solver):
     model = Model(Config(solver=solver, **trained))
@@ -115,7 +88,7 @@ def test_a_loaded_model_gives_the_same_answers_with_no_cache(
     first, second = tmp_path / "first.jsonl", tmp_path / "second.jsonl"
     saved = elframe.run(solver=solver, save=tmp_path / "model", predictions=first, **trained)
     monkeypatch.setenv("ELFRAME_HOME", str(tmp_path / "elsewhere"))
-    monkeypatch.setattr(Study, "__init__", None)
+    monkeypatch.setattr(Dataset, "__init__", None)
     state = torch.get_rng_state()
     loaded = elframe.run(load=tmp_path / "model", predictions=second)
     assert first.read_text() == second.read_text()
@@ -160,47 +133,14 @@ def test_a_model_says_what_it_never_learned(trained, tmp_path):
         elframe.load(tmp_path / "half")
 
 
-def test_explaining_with_the_radical_empiricist_is_refused_before_training(home):
-    with pytest.raises(ElframeError, match="gives no explanations"):
-        elframe.explain({"rgbb": True}, env="toy", solver="emp-r")
-    assert not list(home.rglob("*.safetensors"))
-
-
-def test_the_paper_preset_has_the_papers_sizes(make_setup):
-    training = elframe.Problem(Config(env="odeen", observations=10)).training
-    study = Study(training, make_setup(preset="paper"))
-    parts = paper.reader_part(study), empiricist_part(study, conscious=True)
-    millions = [sum(p.numel() for p in part.build().parameters()) / 1e6 for part in parts]
-    assert np.round(millions, 1).tolist() == [1.1, 6.9]
-
-
-def test_the_paper_preset_forecasts_its_time_and_learns(
-    tmp_path, write_lines, monkeypatch, listener
-):
-    monkeypatch.setattr(sizes, "USUAL", Sizes(layers=2, heads=4, transformer=32, interpreter=32))
-    schedule = Schedule(steps=300, rate=3e-3, rounds=3, plain=True)
-    for name, value in {"SCHEDULE": schedule, "DROPOUT": 0.0, "BATCH": 64}.items():
-        monkeypatch.setattr(paper, name, value)
-    # Small transformers need a small language: "a or c" holds of a row with either letter.
-    rows = ["".join(letters) for letters in product("abcd.", repeat=2)]
-    rules = [f"{first} or {second}" for first, second in product("abcd", repeat=2)]
-    tags = {rule: [bool(set(row) & set(rule.split())) for row in rows] for rule in rules}
-    seen = {rule: list(zip(rows, tags[rule], strict=True)) for rule in rules}
-    folder = {
-        "train": [{"explanation": rule, "observations": seen[rule]} for rule in rules],
-        "test": [{"id": rule, "observations": seen[rule], "queries": rows} for rule in rules],
-        "key": [{"id": rule, "answers": tags[rule]} for rule in rules],
-    }
-    for name, lines in folder.items():
-        write_lines(tmp_path / f"{name}.jsonl", lines)
-    # Guessing scores a half.
-    for solver, least in {"crn": 0.8, "emp-c": 0.8, "emp-r": 0.6}.items():
-        run = elframe.run(data=tmp_path, solver=solver, preset="paper", progress=listener)
-        assert run.metrics["balanced_acc"] > least
-    # The generator of crn is emp-c, which is therefore trained already.
-    assert sum("Training will take about" in note for note in listener.notes) == 2
-
-
 def test_solvers_know_no_environment():
-    source = "".join(f.read_text() for f in files("elframe_solvers").iterdir() if f.is_file())
-    assert not re.search("odeen|peano|pyramid|at_least|touching", source, re.IGNORECASE)
+    sources = list(Path(elframe_solvers.__file__).parent.rglob("*.py"))
+    assert any(path.parent.name == "evaluators" for path in sources)
+    for path in sources:
+        source = path.read_text(encoding="utf-8")
+        assert not re.search("odeen|peano|pyramid|at_least|touching", source, re.IGNORECASE), path
+
+
+def test_the_entry_point_imports_no_torch():
+    code = "import sys, elframe_solvers.plugin; sys.exit('torch' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,0 +1,99 @@
+"""The learned conjecture generator."""
+
+from collections.abc import Mapping, Sequence
+
+import torch
+
+from elframe import Conjecture, ConjectureGenerator, ElframeError, Observations, Setup, TrainingSet
+from elframe.search.criticism import LEADERS
+
+from ..data.tokenizer import Tokenizer
+from ..empiricists.objective import train_tagger
+from ..empiricists.taggers import Tagger, build_tagger
+from ..induction.clauses import Sentence
+from ..induction.sampler import SentenceSampler
+from ..interpreter.learned import LearnedInterpreter
+from ..plugin import GeneratorOptions
+from ..training.context import TrainingContext
+from ..training.learner import NetworkLearner
+from ..training.trained import Trained
+from .network import GeneratorNetwork
+from .objectives import train_generator
+
+_FIRST_LOOK = 16
+_MAX_BEAM = 5000
+_MAX_EDITS = 2048
+_HIT = 1.5  # What one more hit of its parent is worth to an edit, in nats.
+
+
+class LearnedGenerator(NetworkLearner[GeneratorNetwork | Tagger], ConjectureGenerator):
+    """Proposes by beam search, drops what looks ill formed, and revises.
+
+    The paper's generator is the conscious empiricist's decoder, which only proposes. The setup's
+    options are `GeneratorOptions`.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup, {"generator": GeneratorNetwork, "tagger": build_tagger})
+
+    def _train(self, training: TrainingSet) -> Trained[GeneratorNetwork | Tagger]:
+        if not self._recipe.own_generator:
+            return train_tagger(training, self._setup, conscious=True)
+        context, dreamer = TrainingContext(training, self._setup, GeneratorOptions), None
+        if context.options.dreaming:
+            # Whichever interpreter criticises, dreams rest on the training data alone.
+            dreamer = LearnedInterpreter(self._setup)
+            dreamer.fit(training)
+        return train_generator(context, dreamer)
+
+    def _adopt(self, trained: Trained[GeneratorNetwork | Tagger]) -> None:
+        network, syntax = trained.network, trained.spec.syntax
+        if network.decoder is None:
+            raise ElframeError("This model was saved from a run that learned no generator.")
+        super()._adopt(trained)
+        self._decoder, self._tokenizer, self._sampler = network.decoder, Tokenizer(syntax), None
+        if isinstance(network, GeneratorNetwork):
+            self._tokenizer, self._sampler = network.tokenizer, SentenceSampler(syntax)
+        # A good question halves the rules, of which training shows only a small share.
+        self.convincing_board = len(syntax.sentences).bit_length() + 5
+
+    def stages(self, budget: int) -> Sequence[int]:
+        """Most games end with the first look, and the last third of the budget is for revisions."""
+        if isinstance(self.network, Tagger):
+            return [budget]
+        first = min(_FIRST_LOOK, budget)
+        return sorted({first, max(first, budget * 2 // 3)})
+
+    def revision_cost(self, count: int) -> Mapping[str, float]:
+        """`revise` returns every edit that the decoder scores, though few of them are tried."""
+        return {"generator": count}
+
+    @torch.inference_mode()
+    def propose(self, boards: Sequence[Observations], count: int) -> list[Sequence[str]]:
+        memory = self.network.encoder(self.spec.stack(boards))
+        return [self._texts(beam) for beam in self._decoder.search(memory, min(count, _MAX_BEAM))]
+
+    @torch.inference_mode()
+    def revise(self, board: Observations, refuted: Sequence[Conjecture]) -> Sequence[str]:
+        """One-word edits of the best conjectures, by their likelihood and their parents' hits."""
+        if self._sampler is None:
+            return ()
+        vocabulary, device = self.spec.syntax.vocabulary, self.spec.device
+        hits: dict[Sentence, int] = {}
+        for parent in refuted[:LEADERS]:
+            for edit in self._sampler.edits(vocabulary.encode(parent.explanation)):
+                hits.setdefault(edit, parent.hits)
+        if not (edits := list(hits)[:_MAX_EDITS]):
+            return ()
+        memory = self.network.encoder(self.spec.stack([board]))
+        owners = torch.zeros(len(edits), dtype=torch.long, device=device)
+        scores = self._decoder.log_chances(memory, owners, self._tokenizer.encode(edits).to(device))
+        scores = scores.cpu() + _HIT * torch.tensor([hits[edit] for edit in edits])
+        order = scores.argsort(descending=True, stable=True).tolist()
+        return [vocabulary.decode(edits[index]) for index in order]
+
+    def _texts(self, beam: list[list[int]]) -> list[str]:
+        sentences = dict.fromkeys(map(self._tokenizer.expand, beam))
+        admitted = list(filter(self._sampler.admits, sentences)) if self._sampler else []
+        # A doubtful conjecture is better than none.
+        return [self.spec.syntax.vocabulary.decode(sentence) for sentence in admitted or sentences]
