@@ -1,0 +1,1 @@
+"""Regex: ASCII strings, and the regular expressions that match them."""

@@ -1,0 +1,36 @@
+"""The regex environment, and what a benchmark needs to know of one rule at a time."""
+
+import numpy as np
+
+from elframe import Environment, Observations
+from elframe.hashing import Random
+
+from .equivalence import counterexample
+from .examples import draw_examples
+from .interpreter import RegexInterpreter
+from .language import RegexLanguage
+from .parser import parse
+from .spelling import tokens
+from .universe import Strings, to_elements
+
+
+def build(options: None = None) -> Environment:
+    return Environment(Strings(), RegexLanguage(), RegexInterpreter(), kind=kind)
+
+
+def kind(rule: str) -> str:
+    words = tokens(parse(rule))
+    return "alternatives" if "|" in words else "grouped" if "(" in words else "flat"
+
+
+def observe(rule: str, count: int, random: Random) -> Observations:
+    """Up to `count` different matches and near misses of a rule, in random order."""
+    examples = draw_examples(parse(rule), count, random)
+    return Observations(to_elements(examples), np.array(list(examples.values()), dtype=bool))
+
+
+def distinguish(rule: str, rival: str) -> Observations:
+    """A shortest string on which the two disagree, with the rule's tag. Empty if they never do."""
+    found = counterexample(parse(rule), parse(rival))
+    elements = to_elements([] if found is None else [found])
+    return Observations(elements, RegexInterpreter().tag([rule], elements)[0])
