@@ -1,7 +1,9 @@
 """`elframe peano`: judge sentences with a mental model, or draw what the models learned."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 from attrs import asdict
@@ -12,20 +14,32 @@ from .parametric.training import DIMENSION, MAX_DIMENSION, MIN_DIMENSION, train
 from .parser import Sentence, parse_sentence, read_sentences
 from .prototype.training import train_order
 
+Command = TypeVar("Command", bound=Callable[..., None])
+
 _COLOURS = {"true": "green", "false": "red", "unknown": "yellow", "unrefuted": "cyan"}
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
-_axioms = click.option(
+
+def _single_option(name: str, **settings: Any) -> Callable[[Command], Command]:
+    """An option that is refused if repeated, where click would keep the last and drop the rest."""
+
+    def only(context: click.Context, parameter: click.Parameter, values: tuple[Any, ...]) -> Any:
+        if len(values) > 1:
+            raise click.UsageError(f"{name} was given {len(values)} times. Give it once.")
+        return values[0] if values else None
+
+    return click.option(name, multiple=True, callback=only, **settings)
+
+
+_axioms = _single_option(
     "--axioms", type=_FILE, help="Learn from these axioms, one a line, not the built-in ones."
 )
-_dimension = click.option(
+_dimension = _single_option(
     "--dimension",
     type=click.IntRange(MIN_DIMENSION, MAX_DIMENSION),
-    default=DIMENSION,
-    show_default=True,
-    help="Of the parametric model's vectors.",
+    help=f"Of the parametric model's vectors; {DIMENSION} by default.",
 )
-_seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seeds the training.")
+_seed = _single_option("--seed", type=click.IntRange(0), default=[0], help="Seeds the training.")
 
 
 @click.group()
@@ -35,18 +49,24 @@ def peano() -> None:
 
 @peano.command()
 @click.argument("texts", metavar="SENTENCE...", nargs=-1)
-@click.option("--file", type=_FILE, help="Judge the sentences in this file too, one a line.")
-@click.option("--model", type=click.Choice(MODELS), default=MODELS[0], show_default=True)
+@click.option(
+    "--file",
+    "files",
+    type=_FILE,
+    multiple=True,
+    help="Judge its sentences too, one a line. Repeatable.",
+)
+@_single_option("--model", type=click.Choice(MODELS), default=MODELS[:1], show_default=True)
 @_axioms
 @_dimension
 @_seed
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON list.")
 def judge(
     texts: tuple[str, ...],
-    file: Path | None,
+    files: tuple[Path, ...],
     model: str,
     axioms: Path | None,
-    dimension: int,
+    dimension: int | None,
     seed: int,
     as_json: bool,
 ) -> None:
@@ -57,7 +77,7 @@ def judge(
     elframe peano judge "forall x . exists y . x = y + y"
     """
     sentences = [parse_sentence(text, f"Sentence {n}") for n, text in enumerate(texts, 1)]
-    sentences += read_sentences(file) if file else []
+    sentences += [sentence for file in files for sentence in read_sentences(file)]
     if not sentences:
         raise click.UsageError('Give a sentence, such as "forall x . S(x) > x", or a --file.')
     theory = read_sentences(axioms) if axioms else None
@@ -76,11 +96,12 @@ def judge(
 @_axioms
 @_dimension
 @_seed
-def draw(image: Path, axioms: Path | None, dimension: int, seed: int) -> None:
+def draw(image: Path, axioms: Path | None, dimension: int | None, seed: int) -> None:
     """Draw the learned number line, half-spaces and prototypes into IMAGE (.png, .svg or .pdf)."""
     from .drawing import draw_models  # matplotlib takes longer to import than judging takes
 
-    network = train(read_sentences(axioms) if axioms else None, dimension=dimension, seed=seed)
+    theory = read_sentences(axioms) if axioms else None
+    network = train(theory, dimension=dimension or DIMENSION, seed=seed)
     draw_models(network, train_order(seed=seed), image, seed)
     click.echo(f"Wrote {click.format_filename(image)}", err=True)
 

@@ -8,6 +8,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from elframe import ElframeError
+from elframe.files import atomic_write, check_writable
 
 from .collinearity import train_collinearity
 from .learning.least_squares import Array
@@ -26,6 +27,7 @@ _TRUE, _FALSE, _PALE = "#1f6fb2", "#c8551b", "#dbe9f6"
 def draw_models(network: ParametricModel, order: OrderModel, image: Path, seed: int) -> None:
     if image.suffix.lower() not in FORMATS:
         raise ElframeError(f"The image's name must end in one of {', '.join(FORMATS)}.")
+    check_writable(image)
     figure = Figure(figsize=(12, 7.6), layout="constrained")
     top, bottom = figure.subplots(2, 3)
     _number_line(top[0], network.weights)
@@ -41,7 +43,8 @@ def draw_models(network: ParametricModel, order: OrderModel, image: Path, seed: 
     _order_prototypes(bottom[1], order.greater)
     _collinear_prototypes(bottom[2], train_collinearity(seed=seed))
     try:
-        figure.savefig(image, dpi=90)
+        with atomic_write(image) as file:
+            figure.savefig(file, format=image.suffix[1:].lower(), dpi=90)
     except OSError as error:
         raise ElframeError(f"Cannot write {image}: {error.strerror}.") from None
 

@@ -26,15 +26,20 @@ def make_judge(
     model: str = "parametric",
     axioms: Sequence[Sentence] | None = None,
     *,
-    dimension: int = DIMENSION,
+    dimension: int | None = None,
     seed: int = 0,
 ) -> Judge:
     """Trains one of `MODELS`, on its built-in axioms unless given others."""
     if model not in MODELS:
         raise ElframeError(f"There is no model {model!r}. {suggest(model, MODELS)}")
     if model == "prototype":
+        if dimension is not None:
+            raise ElframeError(
+                "The prototype model takes no dimension: its numbers are points on a line. "
+                "Leave the dimension out, or choose another model."
+            )
         return train_order(axioms, seed=seed)
-    network = train(axioms, dimension=dimension, seed=seed)
+    network = train(axioms, dimension=DIMENSION if dimension is None else dimension, seed=seed)
     return _REFUTERS[model](network, seed) if model in _REFUTERS else network
 
 

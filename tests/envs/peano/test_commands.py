@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from elframe_peano.commands import peano
+
 COMMUTES, TOTAL = "forall x y . x + y = y + x", "forall x y . x > y or y > x"
 HUGE = f"{10**20} + 1 > {10**20}"
 
@@ -75,6 +77,73 @@ def test_draw_leaves_out_what_the_axioms_do_not_teach(cli, tmp_path):
     assert "The axioms say nothing about +" in drawn
     assert "in steps from 0" not in drawn
     assert "The half-space" in drawn
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
+def test_a_full_disk_keeps_the_old_picture(cli, tmp_path, suffix):
+    resource = pytest.importorskip("resource")
+    cli("peano", "draw", image := tmp_path / f"models{suffix}")
+    old, limits = image.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, limits[1]))
+    try:
+        refusal = cli("peano", "draw", image, "--seed", 1, status=1).stderr
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert f"Cannot write {image}" in refusal
+    assert image.read_bytes() == old
+    assert list(tmp_path.iterdir()) == [image]
+
+
+OPTIONS = [
+    (name, option.opts[0])
+    for name, command in peano.commands.items()
+    for option in command.params
+    if option.param_type_name == "option"
+]
+# Sound verdicts do not depend on the seed or the dimension, but where the precision ends does.
+PROBES = [f"{n + 1} > {n}" for n in (int(1e13 * 1.01**step) for step in range(400))]
+
+
+@pytest.fixture
+def values(tmp_path):
+    """For each option, the ways to give it, of which one must change the outcome."""
+    (facts := tmp_path / "facts.txt").write_text("1 > 0")
+    (axioms := tmp_path / "reversed.axioms").write_text("forall x . x > S(x)\nforall x . not x > x")
+    return {
+        "--file": [[facts]],
+        "--model": [["sampling"]],
+        "--axioms": [[axioms]],
+        "--dimension": [[2], [3], [8]],
+        "--seed": [[1], [2], [3]],
+        "--json": [[]],
+    }
+
+
+@pytest.mark.parametrize(("command", "option"), OPTIONS)
+def test_every_option_has_an_effect(cli, tmp_path, values, command, option):
+    def outcome(*options):
+        if command == "judge":
+            return cli("peano", command, *PROBES, *options).stdout
+        cli("peano", command, image := tmp_path / "models.png", *options)
+        return image.read_bytes()
+
+    usual = outcome()
+    assert any(outcome(option, *value) != usual for value in values[option])
+
+
+@pytest.mark.parametrize(("command", "option"), OPTIONS)
+def test_a_repeated_option_counts_twice_or_is_refused(cli, tmp_path, values, command, option):
+    twice = 2 * [option, *values[option][0]]
+    if option == "--file":
+        assert cli("peano", command, *twice).stdout.count("true") == 2
+    elif option != "--json":
+        refusal = cli("peano", command, tmp_path / "models.png", *twice, status=2).stderr
+        assert f"{option} was given 2 times" in refusal
+
+
+def test_the_prototype_model_refuses_a_dimension(cli):
+    arguments = "peano", "judge", "1 > 0", "--model", "prototype", "--dimension", 4
+    assert "takes no dimension" in cli(*arguments, status=1).stderr
 
 
 def test_judging_loads_neither_a_prover_nor_a_plotter():
