@@ -7,6 +7,7 @@ from elframe_peano.logic import syntax
 _OPERATORS = {
     syntax.Successor: "+ 1",
     syntax.Plus: "+",
+    syntax.Times: "*",
     syntax.Equal: "=",
     syntax.Greater: ">",
     syntax.Not: "not",

@@ -5,47 +5,39 @@ from functools import cache
 from pathlib import Path
 
 from attrs import frozen
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken, v_args
-from lark.visitors import Transformer_NonRecursive
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from elframe.errors import ElframeError, located, point_at
+from elframe.errors import ElframeError, located
 from elframe.jsonl import open_text
 
-from .logic.syntax import (
-    And,
-    Equal,
-    Forall,
-    Formula,
-    Greater,
-    Iff,
-    Not,
-    Numeral,
-    Or,
-    Plus,
-    Successor,
-    Term,
-    Variable,
-    free_variables,
-    negate,
-)
+from .logic.builder import FormulaBuilder, error_at
+from .logic.syntax import Formula, free_variables
 
 GRAMMAR = Path(__file__).with_name("formulas.lark")
 MAX_CHARACTERS = 4000
 MAX_NESTING = 120
 MAX_VARIABLES = 64
-MAX_DIGITS = 30
 
 # How to name what could have come next. Each key stands for every spelling of its kind.
 _EXPECTED = {
     "NUMERAL": "a term",
     "FORALL": "a quantifier",
-    "NOT": "'not'",
+    "_NOT": "'not'",
     "PLUS": "'+'",
     "EQUAL": "a comparison (=, !=, <, <=, >, >=)",
-    "AND": "a connective (and, or, ->, <->)",
-    "DOT": "'.'",
+    "_AND": "a connective (and, or, ->, <->)",
+    "_DOT": "'.'",
+    "_THEN": "'then'",
     "RPAR": "')'",
     "$END": "the end",
+}
+# What to write for signs that the language lacks.
+_ADVICE = {
+    ("-", "−"): "The naturals have no subtraction: for x - y = z, write x = z + y.",
+    ("/", "÷", "div"): "There is no division: for x / 3 = y, write x = 3y.",
+    ("%", "mod", "≡"): "There is no remainder: for x % 3 = 1, write exists q . x = 3q + 1.",
+    ("|", "∣", "divides"): "To say that 3 divides x, write exists q . x = 3q.",
+    ("^", "**", "²", "³"): "Only a numeral has powers, as in 2^24.",
 }
 
 
@@ -64,11 +56,11 @@ class Sentence:
 
 def parse(text: str, free: Sequence[str] = ()) -> Formula:
     """The formula that `text` spells, in which only the names in `free` may be unbound."""
-    formula = _Builder().transform(parse_tree(text))
+    formula = FormulaBuilder(text).build(parse_tree(text))
     for stray in free_variables(formula, tuple(free)):
         advice = f"Use {', '.join(free)}, or bind" if free else "Bind"
         problem = f"{stray.name!r} is a free variable. {advice} it with forall or exists."
-        raise _error(problem, text, stray.column, len(stray.name))
+        raise error_at(problem, text, stray.column, len(stray.name))
     return formula
 
 
@@ -98,82 +90,45 @@ def _parser() -> Lark:
 
 
 def parse_tree(text: str) -> Tree[Token]:
-    """The grammar's own tree for `text`, which is within every limit."""
+    """The grammar's own tree for `text`, which is not too long or too deep."""
     if len(text) > MAX_CHARACTERS:
         raise ElframeError(f"Too long: {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
     try:
         tree = _parser().parse(text)
     except UnexpectedCharacters as error:
-        problem = f"Unknown sign {error.char!r}. Expected {_expected(error)}."
-        raise _error(problem, text, error.pos_in_stream or 0) from None
+        problem = f"Unknown sign {error.char!r}. Expected {_expected(error)}.{_advice(error.char)}"
+        raise error_at(problem, text, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
         expected, token = _expected(error), error.token
         if token.type == "$END":
-            raise _error(f"Expected {expected}, but the text ends.", text, len(text)) from None
-        problem = f"Expected {expected}, not {token.value!r}."
-        raise _error(problem, text, token.start_pos or 0, len(token)) from None
-    _check_limits(tree, text)
+            raise error_at(f"Expected {expected}, but the text ends.", text, len(text)) from None
+        problem = f"Expected {expected}, not {token.value!r}.{_advice(token.value)}"
+        raise error_at(problem, text, token.start_pos or 0, len(token)) from None
+    _check_limits(tree)
     return tree
 
 
 def _expected(error: UnexpectedInput) -> str:
     accepted = error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
+    # A bound such as 0 < x may start with any term, but what a quantifier wants is a variable.
+    last = error.interactive_parser.parser_state.value_stack[-1:]
+    if any(isinstance(token, Token) and token.type in ("FORALL", "EXISTS") for token in last):
+        return "a variable"
     wanted = [words for terminal, words in _EXPECTED.items() if terminal in accepted]
-    return " or ".join(wanted) or ("a variable" if "NAME" in accepted else "'('")
+    return " or ".join(wanted) or "'('"
 
 
-def _check_limits(tree: Tree[Token], text: str) -> None:
+def _advice(sign: str) -> str:
+    return "".join(f" {advice}" for signs, advice in _ADVICE.items() if sign in signs)
+
+
+def _check_limits(tree: Tree[Token]) -> None:
+    # A quantifier's children are its sign, one for each variable, and its body.
+    quantifiers = tree.find_pred(lambda node: node.data in ("quantified", "bounded"))
+    if sum(len(node.children) - 2 for node in quantifiers) > MAX_VARIABLES:
+        raise ElframeError(f"Too many variables: at most {MAX_VARIABLES} may be quantified.")
     level = [tree]
     for _ in range(MAX_NESTING):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]
-    if level:
+    if level or any(len(node.children) > MAX_NESTING for node in tree.iter_subtrees()):
         raise ElframeError(f"Too deep: operators may nest or chain {MAX_NESTING} times at most.")
-    if sum(len(names.children) for names in tree.find_data("names")) > MAX_VARIABLES:
-        raise ElframeError(f"Too many variables: at most {MAX_VARIABLES} may be quantified.")
-    for numeral in tree.find_data("numeral"):
-        (digits,) = numeral.children
-        if isinstance(digits, Token) and len(digits) > MAX_DIGITS:
-            problem = f"Too large: a numeral may have {MAX_DIGITS} digits at most."
-            raise _error(problem, text, digits.start_pos or 0, len(digits))
-
-
-def _error(problem: str, text: str, start: int, width: int = 1) -> ElframeError:
-    return ElframeError(f"{problem}\n{point_at(text, start, width)}")
-
-
-@v_args(inline=True)
-class _Builder(Transformer_NonRecursive[Token, Formula]):
-    """One entry for each alias in the grammar. Derived signs become the basic ones."""
-
-    successor, plus, equal, greater = Successor, Plus, Equal, Greater
-    both, either, equivalent, forall = And, Or, Iff, Forall
-
-    def variable(self, name: Token) -> Term:
-        return Variable(str(name), name.start_pos or 0)
-
-    def numeral(self, digits: Token) -> Term:
-        return Numeral(int(digits))
-
-    def less(self, left: Term, right: Term) -> Formula:
-        return Greater(right, left)
-
-    def unequal(self, left: Term, right: Term) -> Formula:
-        return Not(Equal(left, right))
-
-    def at_least(self, left: Term, right: Term) -> Formula:
-        return Not(Greater(right, left))
-
-    def at_most(self, left: Term, right: Term) -> Formula:
-        return Not(Greater(left, right))
-
-    def negation(self, body: Formula) -> Formula:
-        return negate(body)
-
-    def implies(self, premise: Formula, conclusion: Formula) -> Formula:
-        return Or(negate(premise), conclusion)
-
-    def names(self, *names: Token) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(str, names)))
-
-    def exists(self, names: tuple[str, ...], body: Formula) -> Formula:
-        return Not(Forall(names, negate(body)))

@@ -15,8 +15,11 @@ from ..logic.syntax import (
     Formula,
     Greater,
     Iff,
+    Node,
     Not,
     Or,
+    Times,
+    children,
     mentions,
     universal_form,
     walk,
@@ -39,12 +42,18 @@ def universal_axiom(axiom: Sentence) -> Forall:
         raise refusal(
             axiom, "Only axioms whose quantifiers are all a leading forall can be learned"
         )
-    nodes = list(walk(claim))
-    atoms = sum(isinstance(node, Equal | Greater) for node in nodes)
-    if len(nodes) > MAX_SYMBOLS or atoms > MAX_ATOMS or len(claim.names) > MAX_VARIABLES:
+    atoms = sum(isinstance(node, Equal | Greater) for node in walk(claim))
+    if _symbols(claim) > MAX_SYMBOLS or atoms > MAX_ATOMS or len(claim.names) > MAX_VARIABLES:
         limits = f"{MAX_VARIABLES} variables, {MAX_ATOMS} comparisons and {MAX_SYMBOLS} symbols"
         raise refusal(axiom, f"An axiom may have at most {limits}")
     return claim
+
+
+def _symbols(node: Node) -> int:
+    """The size of a node, with its multiples written out as sums."""
+    if isinstance(node, Times):
+        return max(1, node.left.value * (_symbols(node.right) + 1) - 1)
+    return 1 + sum(map(_symbols, children(node)))
 
 
 def refusal(axiom: Sentence, reason: str) -> ElframeError:

@@ -1,11 +1,13 @@
 """The syntax tree of first-order arithmetic, and the walks over it that every model shares."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
 from elframe.arrays import Bools, Ints
+
+T = TypeVar("T")
 
 
 @frozen
@@ -27,6 +29,14 @@ class Successor:
 @frozen
 class Plus:
     left: "Term"
+    right: "Term"
+
+
+@frozen
+class Times:
+    """A sum of `left` copies of a term. No model has a multiplication: see `repeated_sum`."""
+
+    left: Numeral
     right: "Term"
 
 
@@ -73,7 +83,7 @@ class Forall:
     body: "Formula"
 
 
-Term: TypeAlias = Variable | Numeral | Successor | Plus
+Term: TypeAlias = Variable | Numeral | Successor | Plus | Times
 Atom: TypeAlias = Equal | Greater
 Formula: TypeAlias = Atom | Not | And | Or | Iff | Forall
 Node: TypeAlias = Term | Formula
@@ -83,6 +93,16 @@ Assignment: TypeAlias = Mapping[str, Ints]
 
 def negate(formula: Formula) -> Formula:
     return formula.body if isinstance(formula, Not) else Not(formula)
+
+
+def repeated_sum(count: int, value: T, plus: Callable[[T, T], T], zero: T) -> T:
+    """What `Times` means under any addition. Doubling keeps it short for a large count."""
+    total = value if count else zero
+    for bit in f"{count:b}"[1:]:
+        total = plus(total, total)
+        if bit == "1":
+            total = plus(total, value)
+    return total
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -102,6 +122,8 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def mentions(node: Node, *kinds: type[Node]) -> bool:
+    """Whether any part is of one of these kinds. A multiple counts as a sum."""
+    kinds += (Times,) if Plus in kinds else ()
     return any(isinstance(part, kinds) for part in walk(node))
 
 

@@ -3,6 +3,7 @@
 Each operation is run at 0 and one step on. Being affine, it has nothing more to show.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,8 +15,8 @@ from ..learning.axioms import refusal
 from ..learning.least_squares import Array
 from ..logic.verdicts import Undecided
 from ..parser import Sentence
-from ..presburger.elimination import search
-from ..presburger.forms import ROUNDING, integrality_error
+from ..presburger.decision import search
+from ..presburger.forms import ROUNDING
 from ..presburger.number_line import NumberLine
 from ..presburger.regions import Budget
 from .weights import Weights
@@ -72,7 +73,7 @@ def _function(weights: Weights, results: Array, sign: str) -> tuple[tuple[float,
     steps = weights.along(results - weights.zero)
     coefficients = _slopes_and_offset(steps)
     drift = max(
-        integrality_error(coefficients), float(np.abs(results - weights.numeral(steps)).max())
+        _integrality_error(coefficients), float(np.abs(results - weights.numeral(steps)).max())
     )
     if drift > MAX_DRIFT or min(coefficients) < -0.5:
         raise _underdetermined(f"{sign} takes numerals to numerals")
@@ -84,9 +85,13 @@ def _comparison(levels: Array) -> tuple[tuple[float, ...], float]:
     # The gap between neighbouring levels of > is the unit in which it is read.
     gap = min((abs(slope) for slope in slopes if abs(slope) > _LEAST_GAP), default=1.0)
     slopes = [slope / gap for slope in slopes]
-    if (drift := integrality_error(slopes)) > MAX_DRIFT:
+    if (drift := _integrality_error(slopes)) > MAX_DRIFT:
         raise _underdetermined("> weighs both its sides in whole steps")
     return (*slopes, offset / gap), drift
+
+
+def _integrality_error(coefficients: Sequence[float]) -> float:
+    return max(abs(math.remainder(coefficient, 1.0)) for coefficient in coefficients)
 
 
 def _slopes_and_offset(values: Array) -> tuple[float, ...]:

@@ -23,7 +23,7 @@ from ..logic.syntax import (
 )
 from ..logic.verdicts import Judge, Undecided, Verdict
 from ..parser import Sentence
-from ..presburger.elimination import search
+from ..presburger.decision import search
 from ..presburger.evaluation import holds_on_line
 from ..presburger.number_line import naturals
 from ..presburger.regions import Budget, Region, complement

@@ -8,7 +8,7 @@ import numpy as np
 from attrs import frozen
 
 from ..learning.least_squares import Array
-from ..logic.syntax import Numeral, Plus, Successor, Term, Variable
+from ..logic.syntax import Numeral, Plus, Successor, Term, Times, Variable, repeated_sum
 
 
 @frozen(eq=False)
@@ -73,6 +73,8 @@ class Weights:
                 return self.successor(self.point(inner, variables))
             case Plus(left, right):
                 return self.plus(self.point(left, variables), self.point(right, variables))
+            case Times(Numeral(count), inner):
+                return repeated_sum(count, self.point(inner, variables), self.plus, self.zero)
 
 
 def _affine(matrix: Array, *arguments: Array) -> Array:

@@ -4,12 +4,27 @@ The bound is the region's shadow with one variable projected away: no point in t
 in the region. The branches are the alternatives of a union, and the layers next to a boundary.
 """
 
+import math
 from typing import TypeAlias
 
 from .forms import Form, boundary, half_space, stride
-from .regions import Budget, Junction, Region, equations, half_spaces, join, parts_of, substitute
+from .regions import (
+    Budget,
+    Junction,
+    Region,
+    equations,
+    half_spaces,
+    join,
+    parts_of,
+    slabs,
+    substitute,
+)
 
 Point: TypeAlias = dict[int, int]  # a missing variable is 0
+Splinters: TypeAlias = list[tuple[Form, int]]
+"""Half-spaces, each with how many of its first layers to try."""
+
+_FEW_SPLINTERS = 16
 
 
 def find_point(region: Region, budget: Budget) -> Point | None:
@@ -55,29 +70,60 @@ def _find_in_cell(cell: Region, budget: Budget) -> Point | None:
     spaces = list(half_spaces(cell))
     budget.spend(sum(len(space.slopes) for space in spaces))
     variable, lowers, uppers = _easiest_variable(spaces)
-    budget.spend(sum(4 + len(lower.slopes) for lower in lowers) * len(uppers))
-    shadow: list[Region] = [space for space in spaces if variable not in space.slopes]
-    shadow += [_real_shadow(lower, upper, variable) for lower in lowers for upper in uppers]
-    if (point := _find_in_cell(join(True, shadow), budget)) is None:
-        return None
+    others = [space for space in spaces if variable not in space.slopes]
 
+    def find_in_shadow(tops: list[Form]) -> Point | None:
+        budget.spend(sum(4 + len(lower.slopes) for lower in lowers) * len(tops))
+        shadow = [_real_shadow(lower, top, variable) for lower in lowers for top in tops]
+        return _find_in_cell(join(True, [*others, *shadow]), budget)
+
+    if (point := find_in_shadow(uppers)) is None:
+        return None
+    if (lifted := _lift(point, variable, lowers, uppers)) is not None:
+        return lifted
+
+    # The cell is too thin over this point. Over any point of the dark shadow it is a step thick.
+    splinters = _splinters(spaces, variable, lowers, uppers)
+    if _size(splinters) > _FEW_SPLINTERS:
+        lowered = [upper.shifted(1 - stride(upper, variable)) for upper in uppers]
+        point = find_in_shadow(lowered)
+        if point is not None and (lifted := _lift(point, variable, lowers, uppers)):
+            return lifted
+    for space, layers in splinters:
+        for layer in range(layers):
+            budget.spend(len(spaces))
+            plane = [space.shifted(-layer), space.negated().shifted(layer + 1)]
+            if (point := _find_in_cell(join(True, [cell, *plane]), budget)) is not None:
+                return point
+    return None
+
+
+def _lift(point: Point, variable: int, lowers: list[Form], uppers: list[Form]) -> Point | None:
+    """A point of the shadow, with a whole value of the variable if its bounds leave one."""
     lows, highs = (
         [int(boundary(space.at(point, but=variable), variable).offset) for space in side]
         for side in (lowers, uppers)
     )
     value = max(lows, default=min([0, *highs]))
-    if all(value <= high for high in highs):
-        return point | {variable: value}
+    return point | {variable: value} if all(value <= high for high in highs) else None
 
-    # The cell is too thin here to hold a whole point. If it holds one anywhere, then lowering the
-    # variable as far as it goes ends within one stride of some lower bound.
-    for lower in lowers:
-        for layer in range(stride(lower, variable)):
-            budget.spend(len(spaces))
-            plane = [lower.shifted(-layer), lower.negated().shifted(layer + 1)]
-            if (point := _find_in_cell(join(True, [cell, *plane]), budget)) is not None:
-                return point
-    return None
+
+def _splinters(
+    spaces: list[Form], variable: int, lowers: list[Form], uppers: list[Form]
+) -> Splinters:
+    """The fewest layers of which one holds a whole point of the cell, if it has any.
+
+    Moving the variable as far as it goes ends within one stride of some bound. A narrow slab,
+    such as a digit's range, may have fewer layers than that.
+    """
+    choices = [[(space, stride(space, variable)) for space in side] for side in (lowers, uppers)]
+    by_direction = {space.direction(): space for space in spaces}
+    choices += [[(space, int(layers))] for space, layers in slabs(by_direction)]
+    return min(choices, key=_size)
+
+
+def _size(splinters: Splinters) -> int:
+    return sum(layers for _, layers in splinters)
 
 
 def _find_on_plane(cell: Region, planes: list[Form], budget: Budget) -> Point | None:
@@ -111,7 +157,8 @@ def _easiest_variable(spaces: list[Form]) -> tuple[int, list[Form], list[Form]]:
 
 def _real_shadow(lower: Form, upper: Form, variable: int) -> Region:
     """Where a lower bound of the variable is not above an upper one."""
+    rise, fall = stride(lower, variable), stride(upper, variable)
+    common = math.gcd(rise, fall)
     # Whole points lie at least half a gap inside each half-space.
-    low = lower.shifted(-0.5).scaled(-upper.slopes[variable], upper.slope_error)
-    both = low.plus(upper.shifted(-0.5), lower.slopes[variable], lower.slope_error)
+    both = lower.shifted(-0.5).scaled(fall // common).plus(upper.shifted(-0.5), rise // common)
     return half_space(both.shifted(0.5))

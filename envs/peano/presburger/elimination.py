@@ -1,20 +1,19 @@
 """Quantifiers inside a region, removed by trying the boundaries of half-spaces as witnesses.
 
 If any value of a variable satisfies a body, then so does one that has just entered one of the
-body's half-spaces. Such a witness may be a fraction of an outer variable, such as half of x. That
-variable is then split into its residues (x is 2k or 2k + 1), in each of which the witness is whole.
+body's half-spaces. Such a witness may be a fraction of another variable, such as half of x. Then x
+is split into its residues (x is 2k or 2k + 1), in each of which the witness is whole. If x is free,
+the fraction may become a quotient instead.
 """
 
 import math
 from collections.abc import Iterator
 
-import numpy as np
-from attrs import define
-
-from elframe.arrays import Bools, Ints
+from attrs import Factory, define
 
 from .branch_and_bound import Point, find_point, value_at
-from .forms import Form, approximate_gcd, boundary, stride
+from .forms import Form, boundary, stride
+from .quotients import Quotient, Quotients
 from .regions import (
     Budget,
     Junction,
@@ -22,6 +21,7 @@ from .regions import (
     Region,
     complement,
     equations,
+    free_variables,
     half_spaces,
     join,
     parts_of,
@@ -30,7 +30,7 @@ from .regions import (
 
 
 @define(auto_exc=True)
-class _ResidueSplit(Exception):
+class ResidueSplit(Exception):
     """Asks whatever binds `variable` to split it by its remainder modulo `period`."""
 
     variable: int
@@ -42,89 +42,102 @@ class _ResidueSplit(Exception):
             yield term, substitute(region, self.variable, term, budget)
 
 
-def search(region: Region, budget: Budget) -> Point | None:
-    """A whole point in any region, or None if there is none."""
+def eliminate(region: Region, budget: Budget, *, divide: bool) -> tuple[Region, list[Quotient]]:
+    """The same region without quantifiers, and the quotients that it is written in.
+
+    Unless it may `divide` the free variables, it asks for their residues by a `ResidueSplit`.
+    """
+    eliminator = _Eliminator(budget, divide, free_variables(region, budget) if divide else set())
+    flat = eliminator.quantifier_free(region)
+    return flat, eliminator.quotients.needed_for(free_variables(flat, budget))
+
+
+def find_by_elimination(region: Region, budget: Budget, *, divide: bool) -> Point | None:
     try:
-        return find_point(_quantifier_free(region, budget), budget)
-    except _ResidueSplit as split:
+        flat, quotients = eliminate(region, budget, divide=divide)
+    except ResidueSplit as split:
         for term, residue in split.residues(region, budget):
-            if (point := search(residue, budget)) is not None:
+            if (point := find_by_elimination(residue, budget, divide=divide)) is not None:
                 return point | {split.variable: value_at(term, point)}
         return None
+    return find_point(join(True, [flat, *(each.definition() for each in quotients)]), budget)
 
 
-def contains(region: Region, points: Ints, budget: Budget) -> Bools:
-    """Which points lie in a region. `points` is (n, variables)."""
-    try:
-        return _contains(_quantifier_free(region, budget), points)
-    except _ResidueSplit as split:
-        quotients = points.copy()
-        quotients[:, split.variable], remainders = np.divmod(
-            points[:, split.variable], split.period
-        )
-        inside = np.zeros(len(points), dtype=bool)
-        for term, residue in split.residues(region, budget):
-            if (chosen := remainders == term.offset).any():
-                inside[chosen] = contains(residue, quotients[chosen], budget)
-        return inside
+@define
+class _Eliminator:
+    budget: Budget
+    divide: bool
+    dividends: set[int]  # The variables that need no residues, besides quotients themselves.
+    quotients: Quotients = Factory(Quotients)
 
+    def quantifier_free(self, region: Region) -> Region:
+        budget = self.budget
+        budget.spend()
+        match region:
+            case Junction(every, parts):
+                return join(every, map(self.quantifier_free, parts))
+            case Quantified(True):
+                return complement(self.quantifier_free(complement(region, budget)), budget)
+            case Quantified(False, variables, body):
+                if not free_variables(region, budget):
+                    return find_by_elimination(body, budget, divide=self.divide) is not None
+                return self._project(variables, body)
+        return region
 
-def _contains(region: Region, points: Ints) -> Bools:
-    if isinstance(region, Junction):
-        inside = np.array([_contains(part, points) for part in region.parts])
-        return np.asarray(inside.all(axis=0) if region.every else inside.any(axis=0))
-    if isinstance(region, Form):
-        region.require_precision(float(points.sum(axis=1).max(initial=0)))
-        levels = points[:, list(region.slopes)] @ np.array(list(region.slopes.values()))
-        return np.asarray(levels + region.offset > 0)
-    return np.full(len(points), region)
+    def _project(self, variables: tuple[int, ...], body: Region) -> Region:
+        """Where some values of the variables satisfy the body."""
+        try:
+            flat = self.quantifier_free(body)
+            if not variables or isinstance(flat, bool):
+                return flat
+            if len(options := parts_of(flat, False)) > 1:
+                return join(False, (self._project(variables, option) for option in options))
+            self.budget.spend(len(variables) * sum(1 for _ in half_spaces(flat)))
+            edges = {variable: _edges(flat, variable) for variable in variables}
+            chosen = min(variables, key=lambda variable: self._cost(edges[variable], variable))
+            uneven = any(self._splits(edge, chosen) for edge in edges[chosen])
+            if uneven and (sheared := self._shear(flat, variables)) is not None:
+                return self._project(variables, sheared)
+            rest = tuple(variable for variable in variables if variable != chosen)
+            return self._project(rest, self._try_witnesses(flat, chosen, edges[chosen]))
+        except ResidueSplit as split:
+            if split.variable not in variables:
+                raise
+            residues = split.residues(body, self.budget)
+            return join(False, (self._project(variables, residue) for _, residue in residues))
 
+    def _cost(self, edges: list[Form], variable: int) -> tuple[int, int, int]:
+        """The cases that a variable's edges split into, their period, and their number."""
+        splits = [split.period for edge in edges for split in self._splits(edge, variable)]
+        return math.lcm(*splits), *_period_and_count(edges, variable)
 
-def _quantifier_free(region: Region, budget: Budget) -> Region:
-    """The same region without quantifiers."""
-    budget.spend()
-    match region:
-        case Junction(every, parts):
-            return join(every, (_quantifier_free(part, budget) for part in parts))
-        case Quantified(True):
-            return complement(_quantifier_free(complement(region, budget), budget), budget)
-        case Quantified(False, variables, body):
-            if not _free_variables(region, budget):
-                return search(body, budget) is not None
-            return _eliminate(variables, body, budget)
-    return region
+    def _shear(self, region: Region, variables: tuple[int, ...]) -> Region | None:
+        """A step of Euclid's method, on an equation in two or more of the variables."""
+        for plane in equations(region):
+            if len(own := [variable for variable in variables if variable in plane.slopes]) > 1:
+                least = min(own, key=lambda variable: stride(plane, variable))
+                steps = {v: k for v, k in boundary(plane, least).slopes.items() if v in own}
+                return substitute(region, least, Form(steps | {least: 1.0}, 0.0), self.budget)
+        return None
 
+    def _try_witnesses(self, region: Region, variable: int, edges: list[Form]) -> Region:
+        if splits := [split for edge in edges for split in self._splits(edge, variable)]:
+            raise splits[0]
+        # Past the last edge, every half-space that faces the other way holds, and no edge does.
+        sign = edges[0].slopes[variable] if edges else 0.0
+        terms = [term for edge in edges for term in self.quotients.witnesses(edge, variable)]
+        options = [substitute(region, variable, term, self.budget) for term in terms]
+        return join(False, [_at_infinity(region, variable, sign), *options])
 
-def _free_variables(region: Region, budget: Budget) -> set[int]:
-    budget.spend()
-    match region:
-        case Form(slopes):
-            return set(slopes)
-        case Junction(_, parts):
-            return set().union(*(_free_variables(part, budget) for part in parts))
-        case Quantified(_, variables, body):
-            return _free_variables(body, budget) - set(variables)
-    return set()
-
-
-def _eliminate(variables: tuple[int, ...], body: Region, budget: Budget) -> Region:
-    """Where some values of the variables satisfy the body."""
-    try:
-        flat = _quantifier_free(body, budget)
-        if not variables or isinstance(flat, bool):
-            return flat
-        if len(options := parts_of(flat, False)) > 1:
-            return join(False, (_eliminate(variables, option, budget) for option in options))
-        budget.spend(len(variables) * sum(1 for _ in half_spaces(flat)))
-        edges = {variable: _edges(flat, variable) for variable in variables}
-        chosen = min(variables, key=lambda variable: _cost(edges[variable], variable))
-        rest = tuple(variable for variable in variables if variable != chosen)
-        return _eliminate(rest, _try_witnesses(flat, chosen, edges[chosen], budget), budget)
-    except _ResidueSplit as split:
-        if split.variable not in variables:
-            raise
-        residues = split.residues(body, budget)
-        return join(False, (_eliminate(variables, residue, budget) for _, residue in residues))
+    def _splits(self, edge: Form, variable: int) -> list[ResidueSplit]:
+        """What it takes for the variable's slope to go evenly into the others, dividends aside."""
+        own = stride(edge, variable)
+        # Inner variables have higher numbers. Splitting outer ones first spares repeated work.
+        return [
+            ResidueSplit(other, own // math.gcd(own, stride(edge, other)))
+            for other in sorted(edge.slopes)
+            if other >= 0 and other not in self.dividends and stride(edge, other) % own
+        ]
 
 
 def _edges(region: Region, variable: int) -> list[Form]:
@@ -134,30 +147,11 @@ def _edges(region: Region, variable: int) -> list[Form]:
     bounds = [space for space in half_spaces(region) if variable in space.slopes]
     lowers = [space for space in bounds if space.slopes[variable] > 0]
     uppers = [space for space in bounds if space.slopes[variable] < 0]
-    return min(uppers, lowers, key=lambda side: _cost(side, variable))
+    return min(uppers, lowers, key=lambda side: _period_and_count(side, variable))
 
 
-def _cost(edges: list[Form], variable: int) -> tuple[int, int]:
+def _period_and_count(edges: list[Form], variable: int) -> tuple[int, int]:
     return math.lcm(*(stride(edge, variable) for edge in edges)), len(edges)
-
-
-def _try_witnesses(region: Region, variable: int, edges: list[Form], budget: Budget) -> Region:
-    for edge in edges:
-        _require_divisible(edge, variable)
-    # Past the last edge, every half-space that faces the other way holds, and no edge does.
-    sign = edges[0].slopes[variable] if edges else 0.0
-    options = [_at_infinity(region, variable, sign)]
-    options += [substitute(region, variable, boundary(edge, variable), budget) for edge in edges]
-    return join(False, options)
-
-
-def _require_divisible(edge: Form, variable: int) -> None:
-    slopes = edge.slopes
-    # Inner variables have higher numbers. Splitting outer ones first spares repeated work.
-    for other in sorted(slopes):
-        measure, _ = approximate_gcd((slopes[variable], slopes[other]), edge.slope_error)
-        if (period := round(abs(slopes[variable]) / measure)) > 1:
-            raise _ResidueSplit(other, period)
 
 
 def _at_infinity(region: Region, variable: int, sign: float) -> Region:

@@ -7,7 +7,7 @@ import numpy as np
 from elframe.arrays import Bools
 
 from ..logic.syntax import Assignment, Atom, Forall, Formula, free_variables, truth
-from .elimination import contains
+from .decision import contains
 from .number_line import NumberLine
 from .regions import Budget
 

@@ -1,15 +1,15 @@
 """Linear forms with learned coefficients, and the half-spaces that they bound.
 
-Coefficients stay as the weights gave them, and carry a bound on their error. A coefficient below
+Coefficients stay as the weights gave them, each with a bound on its error. A coefficient below
 that bound counts as zero, and any step that the error could overturn raises `Undecided`.
 """
 
 import math
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import TypeAlias
 
-from attrs import define
+from attrs import Factory, define
 
 from ..logic.verdicts import Undecided
 
@@ -28,70 +28,61 @@ class Form:
 
     slopes: dict[int, float]
     offset: float
-    slope_error: float = 0.0
+    errors: dict[int, float] = Factory(dict)  # Of the slopes. A missing one is 0.
     offset_error: float = 0.0
 
     def plus(self, other: "Form", times: float = 1.0, times_error: float = 0.0) -> "Form":
         """This form plus a multiple of another. The multiple may itself be a little off."""
-        slopes = self.slopes.copy()
-        for variable, slope in other.slopes.items():
-            slopes[variable] = slopes.get(variable, 0.0) + times * slope
-        offset = self.offset + times * other.offset
         size = abs(times)
         blur = times_error + size * ROUNDING
-        return Form(
-            slopes,
-            offset,
-            self.slope_error
-            + size * other.slope_error
-            + blur * _steepest(other.slopes)
-            + ROUNDING * _steepest(slopes),
-            self.offset_error
-            + size * other.offset_error
-            + blur * abs(other.offset)
-            + ROUNDING * abs(offset),
-        )
+        slopes, errors = self.slopes.copy(), self.errors.copy()
+        for v, slope in other.slopes.items():
+            slopes[v] = total = slopes.get(v, 0.0) + times * slope
+            inherited = errors.get(v, 0.0) + size * other.errors.get(v, 0.0)
+            errors[v] = inherited + blur * abs(slope) + ROUNDING * abs(total)
+        offset = self.offset + times * other.offset
+        inherited = self.offset_error + size * other.offset_error
+        offset_error = inherited + blur * abs(other.offset) + ROUNDING * abs(offset)
+        return Form(slopes, offset, errors, offset_error)
 
-    def scaled(self, times: float, times_error: float = 0.0) -> "Form":
-        return Form({}, 0.0).plus(self, times, times_error)
+    def scaled(self, times: float) -> "Form":
+        return Form({}, 0.0).plus(self, times)
 
     def shifted(self, amount: float) -> "Form":
-        return Form(self.slopes, self.offset + amount, self.slope_error, self.offset_error)
+        return Form(self.slopes, self.offset + amount, self.errors, self.offset_error)
 
     def negated(self) -> "Form":
         slopes = {variable: -slope for variable, slope in self.slopes.items()}
-        return Form(slopes, -self.offset, self.slope_error, self.offset_error)
+        return Form(slopes, -self.offset, self.errors, self.offset_error)
 
     def substituted(self, variable: int, value: "Form") -> "Form":
-        slopes = self.slopes.copy()
-        slope = slopes.pop(variable)
-        rest = Form(slopes, self.offset, self.slope_error, self.offset_error)
-        return rest.plus(value, slope, self.slope_error)
+        slopes, errors = self.slopes.copy(), self.errors.copy()
+        slope, error = slopes.pop(variable), errors.pop(variable, 0.0)
+        return Form(slopes, self.offset, errors, self.offset_error).plus(value, slope, error)
 
     def at(self, point: Mapping[int, int], but: int | None = None) -> "Form":
         """Fix every variable `but` one at `point`, where a missing variable is 0."""
-        fixed = [(slope, point.get(v, 0)) for v, slope in self.slopes.items() if v != but]
-        offset = math.fsum([self.offset, *(slope * value for slope, value in fixed)])
-        error = self.offset_error + ROUNDING * abs(offset)
-        error += sum(abs(value) * (self.slope_error + ROUNDING * abs(s)) for s, value in fixed)
-        slopes = {} if but is None else {but: self.slopes[but]}
-        return Form(slopes, offset, self.slope_error, error)
+        fixed = {v: point.get(v, 0) for v in self.slopes if v != but}
+        offset = math.fsum([self.offset, *(self.slopes[v] * value for v, value in fixed.items())])
+        error = self._error_at(fixed) + ROUNDING * abs(offset)
+        if but is None:
+            return Form({}, offset, {}, error)
+        return Form({but: self.slopes[but]}, offset, {but: self.errors.get(but, 0.0)}, error)
 
-    def require_precision(self, reach: float, margin: float = _SAFE_ERROR) -> None:
-        """Raises unless the error is under `margin` wherever the variables add up to `reach`."""
-        if (
-            self.offset_error + reach * (self.slope_error + ROUNDING * _steepest(self.slopes))
-            > margin
-        ):
+    def require_precision(self, largest: Mapping[int, float], margin: float = _SAFE_ERROR) -> None:
+        """Raises unless the error is under `margin` for values up to `largest`."""
+        if not self._error_at(largest) <= margin:
             raise Undecided(_TOO_LARGE)
+
+    def _error_at(self, point: Mapping[int, float]) -> float:
+        return self.offset_error + sum(
+            abs(point.get(v, 0)) * (self.errors.get(v, 0.0) + ROUNDING * abs(slope))
+            for v, slope in self.slopes.items()
+        )
 
     def direction(self) -> Direction:
         """A key under which parallel forms meet. It finds repeats and enters no arithmetic."""
-        return tuple(sorted([(v, round(1024 * slope)) for v, slope in self.slopes.items()]))
-
-
-def _steepest(slopes: dict[int, float]) -> float:
-    return max(map(abs, slopes.values())) if slopes else 0.0
+        return tuple(sorted([(v, round(slope)) for v, slope in self.slopes.items()]))
 
 
 def half_space(form: Form) -> Form | bool:
@@ -101,49 +92,26 @@ def half_space(form: Form) -> Form | bool:
     boundary is moved to midway between two values, which loses no whole point. So a half-space
     is never 0, and its complement is its negation.
     """
-    error = form.slope_error
-    if error > _SAFE_ERROR:
-        raise Undecided(_TOO_LARGE)
-    slopes = {variable: slope for variable, slope in form.slopes.items() if abs(slope) > error}
+    slopes = {}
+    for variable, slope in form.slopes.items():
+        error = form.errors.get(variable, 0.0)
+        if not error <= _SAFE_ERROR or abs(math.remainder(slope, 1.0)) > error:
+            raise Undecided(_TOO_LARGE)
+        if abs(slope) > error:
+            slopes[variable] = slope
     if not slopes:
-        if abs(form.offset) <= form.offset_error:
+        if not abs(form.offset) > form.offset_error:
             raise Undecided(_TOO_LARGE)
         return form.offset > 0
-    gap, gap_error = approximate_gcd(slopes.values(), error)
+    gap = math.gcd(*map(round, slopes.values()))
     level = form.offset / gap
-    doubt = (form.offset_error + abs(level) * gap_error) / gap + ROUNDING * abs(level)
-    if abs(math.remainder(level, 1.0)) <= doubt:
+    doubt = form.offset_error / gap + ROUNDING * abs(level)
+    if not doubt < 1 or abs(math.remainder(level, 1.0)) <= doubt:
         raise Undecided(_TOO_LARGE)
     slopes = {variable: slope / gap for variable, slope in slopes.items()}
     # Measuring how unevenly the values fall is much tighter than the worst case carried so far.
-    drift = integrality_error(slopes.values())
-    explained = (error + _steepest(slopes) * (gap_error + ROUNDING * gap)) / gap
-    if gap < 1 - _SAFE_ERROR or not drift <= explained <= _SAFE_ERROR:
-        raise Undecided(_TOO_LARGE)
-    return Form(slopes, math.floor(level) + 0.5, drift)
-
-
-def integrality_error(slopes: Iterable[float]) -> float:
-    """How far the slopes are from taking whole steps."""
-    return max([abs(math.remainder(slope, 1.0)) for slope in slopes])
-
-
-def approximate_gcd(slopes: Iterable[float], error: float) -> tuple[float, float]:
-    """The largest length that goes evenly into every slope, by Euclid's method, and its error."""
-    gap, *others = sorted(map(abs, slopes))
-    gap_error = error
-    for rest in others:
-        rest_error = error
-        while abs(gap - 1) > gap_error:
-            rest_error += (rest / gap + 0.5) * gap_error
-            rest = abs(math.remainder(rest, gap))
-            if rest_error > _SAFE_ERROR:
-                raise Undecided(_TOO_LARGE)
-            if rest <= rest_error:
-                break
-            gap, gap_error, rest, rest_error = rest, rest_error, gap, gap_error
-    # Nothing is finer than the model's own gap, which is the unit and so has no error.
-    return (1.0, 0.0) if abs(gap - 1) <= gap_error else (gap, gap_error)
+    errors = {variable: abs(math.remainder(slope, 1.0)) for variable, slope in slopes.items()}
+    return Form(slopes, math.floor(level) + 0.5, errors)
 
 
 def boundary(space: Form, variable: int) -> Form:
@@ -155,9 +123,7 @@ def boundary(space: Form, variable: int) -> Form:
     slope = space.slopes[variable]
     steps = {v: float(round(-s / slope)) for v, s in space.slopes.items() if v != variable}
     crossing = -space.offset / slope
-    space.require_precision(abs(crossing))
-    if space.slope_error + _steepest(steps) * integrality_error([slope]) > _SAFE_ERROR:
-        raise Undecided(_TOO_LARGE)
+    space.require_precision({variable: max([abs(crossing), *map(abs, steps.values())])})
     return Form(steps, math.ceil(crossing) if slope > 0 else math.floor(crossing))
 
 

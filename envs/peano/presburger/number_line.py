@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import count
 
 from attrs import frozen
@@ -20,7 +21,9 @@ from ..logic.syntax import (
     Plus,
     Successor,
     Term,
+    Times,
     Variable,
+    repeated_sum,
     walk,
 )
 from .forms import ROUNDING, Form, half_space
@@ -69,34 +72,36 @@ class NumberLine:
 
     def require_precision(self, atom: Atom, largest: Mapping[str, float]) -> None:
         """Raises unless errors are too small to flip the atom, for values up to `largest`."""
-        scope = _numbered(largest)
-        level = self._level(atom, scope)
-        reach = sum(largest[name] for name, number in scope.items() if number in level.slopes)
+        level = self._level(atom, _numbered(largest))
         margin = abs(math.remainder(self.greater[-1], 1.0)) if isinstance(atom, Greater) else 0.5
-        level.require_precision(reach, margin)
+        level.require_precision(dict(enumerate(largest.values())), margin)
 
     def _level(self, atom: Atom, scope: Mapping[str, int]) -> Form:
         """The score of a comparison, or how far apart the sides of an equation are."""
+        left, right = self._position(atom.left, scope), self._position(atom.right, scope)
         if isinstance(atom, Greater):
-            return self._apply(self.greater, scope, atom.left, atom.right)
-        return self._position(atom.left, scope).plus(self._position(atom.right, scope), -1.0)
+            return self._apply(self.greater, left, right)
+        return left.plus(right, -1.0)
 
     def _position(self, term: Term, scope: Mapping[str, int]) -> Form:
+        add = partial(self._apply, self.plus)
         match term:
             case Variable(name):
                 return Form({scope[name]: 1.0}, 0.0)
             case Numeral(value):
-                return Form({}, float(value), 0.0, value * ROUNDING)
+                return Form({}, float(value), {}, value * ROUNDING)
             case Successor(inner):
-                return self._apply(self.successor, scope, inner)
+                return self._apply(self.successor, self._position(inner, scope))
             case Plus(left, right):
-                return self._apply(self.plus, scope, left, right)
+                return add(self._position(left, scope), self._position(right, scope))
+            case Times(Numeral(copies), inner):
+                return repeated_sum(copies, self._position(inner, scope), add, Form({}, 0.0))
 
-    def _apply(self, weights: tuple[float, ...], scope: Mapping[str, int], *terms: Term) -> Form:
+    def _apply(self, weights: tuple[float, ...], *arguments: Form) -> Form:
         *slopes, offset = weights
-        form = Form({}, offset, 0.0, self.tolerance)
-        for slope, term in zip(slopes, terms, strict=True):
-            form = form.plus(self._position(term, scope), slope, self.tolerance)
+        form = Form({}, offset, {}, self.tolerance)
+        for slope, argument in zip(slopes, arguments, strict=True):
+            form = form.plus(argument, slope, self.tolerance)
         return form
 
 

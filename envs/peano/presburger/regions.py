@@ -8,7 +8,7 @@ from attrs import define, frozen
 from ..logic.verdicts import Undecided
 from .forms import Direction, Form, half_space
 
-MAX_STEPS = 200_000
+MAX_STEPS = 500_000
 
 
 @frozen
@@ -105,6 +105,18 @@ def half_spaces(region: Region) -> Iterator[Form]:
                 pending += reversed(parts)
             case Quantified(_, _, body):
                 pending.append(body)
+
+
+def free_variables(region: Region, budget: Budget) -> set[int]:
+    budget.spend()
+    match region:
+        case Form(slopes):
+            return set(slopes)
+        case Junction(_, parts):
+            return set().union(*(free_variables(part, budget) for part in parts))
+        case Quantified(_, variables, body):
+            return free_variables(body, budget) - set(variables)
+    return set()
 
 
 def substitute(region: Region, variable: int, value: Form, budget: Budget) -> Region:

@@ -39,14 +39,71 @@ def test_precedence_and_spellings(text, meaning):
     assert parse(text.translate(atoms), "x") == parse(meaning.translate(atoms), "x")
 
 
+SPELLINGS = {
+    "3x = 6": [
+        "3 * x = 6",
+        "x*3 = 6",
+        "3 x = 6",
+        "3·x == 6",
+        "3×x = 6.",
+        r"3 \cdot x = 6",
+        "3(x) = 6",
+    ],
+    "6x > 2(x + 1)": ["2 * 3 * x > (x + 1) * 2", "(2 + S(3)) * x > 2*(x+1)"],
+    "1 + (2x) + (3S(x)) = x": ["1 + 2 * x + 3 * s(x) = x", "1+x*2+3succ(x)=x"],
+    "1024x < 1000000": ["2^10 x < 10**6", "2^10 * x < 1,000,000", "1_024x < 1_000_000"],
+    "0 < x and x <= 5": ["0 < x <= 5", "0<x && x=<5", r"0 < x /\ x \leq 5", "0<x AND x≤5"],
+    "not x = 1 or x != 2": ["!(x=1) || x<>2", "~x=1 | x/=2", r"\neg x = 1 \lor x \ne 2"],
+    "x > 1 -> x > 0": ["x>1 => x>0", "x>1 ==> x>0", "x>1 implies x>0", "If x>1, then x>0."],
+    "x > 1 <-> x > 0": ["x>1 <=> x>0", "x>1 iff x>0", "x > 1 if and only if x > 0"],
+    "forall y z . exists u . y < u + z": [
+        "forall y, z: exists u: y < u + z",
+        "∀ y z : ℕ, ∃ u, y < u + z",
+        "∀y,z∈ℕ ∃u (y < u + z)",
+        "(∀y z)(∃u)(y < u + z)",
+        "For all y, z in N, there exists u such that y < u + z.",
+        r"\forall y, z \exists u . y < u + z",
+    ],
+    "forall y . y < 3": ["forall y, y < 3", "FORALL y(y < 3)"],
+    "(forall y . y > x) or x = 0": ["forall y (y > x) or x = 0"],
+    "forall y . y < 9 -> exists z . z > y and z = x": [
+        "forall y < 9 . exists z > y . z = x",
+        "∀ y < 9, ∃ z > y, z = x",
+    ],
+    "exists y z . y < 2 and (1 < z and z < 4) and y = z": ["exists y < 2, 1 < z < 4 . y = z"],
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"), [(text, plain) for plain, texts in SPELLINGS.items() for text in texts]
+)
+def test_sentences_as_people_type_them(text, meaning):
+    assert parse(text, "x") == parse(meaning, "x")
+
+
+@pytest.mark.parametrize("name", ["s", "N", "order", "note", "iffy", "android", "Sx", "S'", "or2"])
+def test_a_name_may_start_like_a_keyword(name):
+    assert parse(f"forall {name}: {name} = 0") == Forall((name,), Equal(Variable(name), Numeral(0)))
+
+
 @pytest.mark.parametrize(
     ("text", "complaint", "culprit"),
     [
         ("forall x . x + yy > 0", "'yy' is a free variable", "yy"),
         ("(forall x . x = x) and x > 0", "'x' is a free variable", "x"),
-        ("forall x . x * 2 > 0", "Unknown sign", "*"),
-        ("forall x: x = x", "Unknown sign ':'. Expected a quantifier or '.'", ":"),
-        ("1 = 1 & 2 = 2", r"Unknown sign '&'. Expected .* a connective \(and, or,", "&"),
+        ("forall x y . x * y > 0", "one side must be a number", "*"),
+        ("forall x . x - 1 < x", "no subtraction", "-"),
+        ("forall x . x / 2 < x", "no division", "/"),
+        ("forall x . x % 2 < 2", "no remainder", "%"),
+        ("forall x . x mod 2 < 2", "no remainder", "mod"),
+        ("forall x . 3 | x", "3 divides x", "|"),
+        ("forall x . x^2 >= x", "Only a numeral has powers", "^"),
+        ("forall x; x = x", "Unknown sign ';'. Expected a quantifier .* '.'", ";"),
+        ("1 = 1 ? 2 = 2", r"Unknown sign '\?'. Expected .* a connective \(and, or,", "?"),
+        ("exists! x . x = 1", "Expected a variable", "!"),
+        ("forall 9 > x . x = x", "bound as x < 9", ">"),
+        ("forall x (x > 0) or x = 0", "'x' is a free variable", "x"),
+        ("1 = 2^999999999999", "30 digits", "999999999999"),
         ("forall x . x + > 0", "Expected a term", ">"),
         ("forall and . 1 = 1", "Expected a variable", "and"),
         ("forall x . x + 1", "a comparison .*, but the text ends", ""),
@@ -67,23 +124,24 @@ def test_errors_point_at_their_cause(text, complaint, culprit):
         ("1 = 1" + " " * 4000, "Too long"),
         ("not " * 900 + "1 = 1", "Too deep"),
         ("1" + "+1" * 1500 + " = 1", "Too deep"),
+        ("1" + "=1" * 1500, "Too deep"),
         (f"forall {' '.join(f'x{i}' for i in range(65))} . 1 = 1", "Too many variables"),
     ],
-    ids=["length", "nesting", "chain", "variables"],
+    ids=["length", "nesting", "chain", "comparisons", "variables"],
 )
 def test_limits(text, complaint):
     with pytest.raises(ElframeError, match=complaint):
         parse(text)
 
 
-@given(st.lists(st.sampled_from([*"x1S()+=>.,¬∀∃∧\x1b\n", "->", " "]), max_size=10))
+@given(st.lists(st.sampled_from([*"x1S()+*^=>.,:¬∀∃∧\x1b\n", "->", " "]), max_size=10))
 def test_any_text_parses_or_is_refused_in_printable_words(pieces):
     try:
         formula = parse(text := "".join(pieces), "x")
     except ElframeError as error:
         assert str(error).replace("\n", "").isprintable()
     else:
-        assert formula == parse(f"({text})", "x")
+        assert formula == parse(f"({text.strip().removesuffix('.')})", "x")
 
 
 def test_files_as_people_save_them(tmp_path):

@@ -64,6 +64,14 @@ def test_other_axioms_for_the_same_arithmetic(theory, axioms):
     assert verdicts(model, *claims) == ["true", "false"]
 
 
+def test_a_multiple_is_a_sum_by_the_learned_addition(theory):
+    shifted = train(theory("forall y . 0 + y = S(y)", ADDITION[1], *ORDER))
+    claims = "forall x . 5x = x + x + x + x + x", "3 * 2 = 6", "3 * 2 = 8", "forall x . 0x = 0"
+    assert verdicts(shifted, *claims) == ["true", "false", "true", "true"]
+    assert verdicts(train(theory(*ORDER)), "2 * 1 = 2") == ["unknown"]
+    assert verdicts(train(theory(*ADDITION, "forall x . 2S(x) = 2x + 2")), "2 + 2 = 4") == ["true"]
+
+
 def test_a_sign_that_the_axioms_omit_is_unknown(theory):
     model = train(theory(*ORDER))
     assert verdicts(model, "forall x . S(S(x)) > x", "1 + 1 = 2") == ["true", "unknown"]
@@ -82,6 +90,7 @@ def test_a_sign_that_the_axioms_omit_is_unknown(theory):
         (ORDER[:1], "too much open.* that >"),
         ((*ADDITION[1:], *ORDER), r"too much open.* that \+"),
         (("forall a b c d e . a > b",), "at most 4 variables"),
+        (("forall x . 1000x >= x",), "60 symbols"),
         (ORDER * 20, "line 33: .* more than 32 cases"),
     ],
 )

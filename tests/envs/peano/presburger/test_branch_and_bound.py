@@ -28,4 +28,4 @@ def test_branch_and_bound_finds_a_point_exactly_when_there_is_one(rows):
 
 def test_slopes_with_no_common_measure_are_not_rounded():
     with pytest.raises(Undecided):
-        half_space(Form({0: 1.0, 1: -1.0001}, 0.5, slope_error=1e-15))
+        half_space(Form({0: 1.0, 1: -1.0001}, 0.5, {0: 1e-15, 1: 1e-15}))
