@@ -1,7 +1,7 @@
 """One call of `fit`: its data, its random numbers, and the cache of what it trains."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from time import monotonic
 from typing import Generic, TypeVar
@@ -14,7 +14,7 @@ from elframe.hashing import derive_seed
 from elframe.jsonl import read_object, write_object
 
 from ..data.dataset import Dataset
-from ..networks.devices import choose_device
+from ..networks.devices import choose_device, seeded
 from ..networks.spec import ModelSpec
 from ..networks.weights import read_weights, write_weights
 from ..plugin import Options
@@ -46,7 +46,7 @@ class TrainingContext(Generic[Chosen]):
 
     def train(self, job: Job[Network]) -> Network:
         """The trained network, from the cache if it is there."""
-        with self._entry(job.name) as folder, self.seeded(job.name):
+        with self._entry(job.name) as folder, self.seeded(job.name), torch.enable_grad():
             network = job.build().to(self.spec.device)
             self._once(folder, lambda: self._run(job, network, folder))
             network.load_state_dict(read_weights(folder))
@@ -58,13 +58,9 @@ class TrainingContext(Generic[Chosen]):
         with self._entry(name) as folder:
             return str(self._once(folder, trial))
 
-    @contextmanager
-    def seeded(self, name: str) -> Iterator[None]:
-        """Random numbers of its own for the block, which leaves the caller's as they were."""
-        devices = range(torch.cuda.device_count() if self.spec.device.type == "cuda" else 0)
-        with torch.random.fork_rng(devices), torch.enable_grad():
-            torch.manual_seed(derive_seed(self.seed, name))
-            yield
+    def seeded(self, name: str) -> AbstractContextManager[None]:
+        """A block with the random numbers that belong to this name."""
+        return seeded(derive_seed(self.seed, name), self.spec.device)
 
     def _entry(self, name: str) -> AbstractContextManager[Path]:
         settings = self.seed, attrs.asdict(self.recipe), attrs.asdict(self.options)
@@ -106,5 +102,5 @@ class TrainingContext(Generic[Chosen]):
         )
 
     def _trainer(self, job: Job[Network], network: Network) -> Trainer:
-        objective = job.objective(network).to(self.spec.device)
-        return Trainer(job.name, objective, self.seed, self.options.effort)
+        objective = job.objective(network)
+        return Trainer(job.name, objective, self.seed, self.options.effort, self.spec.device)

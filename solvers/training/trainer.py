@@ -15,6 +15,7 @@ from elframe import ElframeError, Progress
 from elframe.files import atomic_write
 from elframe.hashing import derive_seed
 
+from ..networks.devices import reseed
 from .objective import Objective
 from .optimisers import make_optimisers
 
@@ -34,9 +35,11 @@ class Diverged(ElframeError):
 class Trainer:
     """Minimises an objective. `effort` scales its schedule's steps."""
 
-    def __init__(self, name: str, objective: Objective, seed: int, effort: float) -> None:
-        self.name, self._seed = name, seed
-        self._objective, self._schedule = objective, objective.schedule
+    def __init__(
+        self, name: str, objective: Objective, seed: int, effort: float, device: torch.device
+    ) -> None:
+        self.name, self._seed, self._device = name, seed, device
+        self._objective, self._schedule = objective.to(device), objective.schedule
         self._optimisers = make_optimisers(objective)
         self._stateful: list[Any] = [objective, *self._optimisers]
         self._round = max(1, round(self._schedule.steps * effort / self._schedule.rounds))
@@ -72,7 +75,7 @@ class Trainer:
                     if monotonic() - saved > CHECKPOINT_SECONDS:
                         self._save(checkpoint)
                         saved = monotonic()
-                    torch.manual_seed(derive_seed(self._seed, self.name, self._done))
+                    reseed(derive_seed(self._seed, self.name, self._done), self._device)
                 self.step()
                 advance(left - self.left)
 
