@@ -11,7 +11,8 @@ class Crn(Rationalist):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._learned = self._parts["generator"] = LearnedGenerator(setup)
+        self._learned = LearnedGenerator(setup)
+        self._parts = {"generator": self._learned, **self._parts}
 
     def _generator(self, interpreter: Interpreter) -> tuple[ConjectureGenerator, int]:
         return self._learned, self.setup.conjectures

@@ -37,10 +37,10 @@ class GeneratorOptions(InterpreterOptions):
 
 @frozen
 class ConsciousOptions(Options):
-    beams: int = option(
-        1,
-        "Width of the search for its one guess",
-        validator=[validators.ge(1), validators.le(1000)],
+    beams: int | None = option(
+        None,
+        "Width of the search for its one guess: by default 1, or 300 with the paper preset",
+        validator=validators.optional([validators.ge(1), validators.le(1000)]),
     )
 
 

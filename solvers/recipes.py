@@ -24,7 +24,7 @@ class Schedule:
     enough: float = 0.0
     """A loss below which there is nothing left to learn."""
     plain: bool = False
-    """The paper's way: Adam at a constant rate, watching the loss on rules that are held out."""
+    """The paper's way: Adam at a constant rate, keeping what does best on held-out rules."""
 
     def is_over(self, losses: Sequence[float]) -> bool:
         """Whether to cool down, after rounds with these losses."""
@@ -45,6 +45,8 @@ class TaggerRecipe:
     """For each board in a batch."""
     rule_weight: float
     """What the loss on a word of the rule counts, beside that on a tag."""
+    beams: int = 1
+    """The width of the search for the conscious empiricist's one guess."""
 
 
 @frozen(kw_only=True)
@@ -87,7 +89,9 @@ _EPOCHS = Schedule(20 * 1438 * 1000 // 512, batch=512, rate=3e-4, rounds=20, gai
 
 PAPER = Recipe(
     evaluators={"transformer": _EPOCHS},
-    tagger=TaggerRecipe(kind="transformer", schedule=_EPOCHS, queries=1, rule_weight=100),
+    tagger=TaggerRecipe(
+        kind="transformer", schedule=_EPOCHS, queries=1, rule_weight=100, beams=300
+    ),
     own_generator=False,
     segments=False,
     evens_boards=False,

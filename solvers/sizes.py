@@ -43,3 +43,5 @@ class Sizes:
     transformer: int = 256
     interpreter: int = 128
     dropout: float = 0.1
+    final_norm: bool = True
+    scaled_inputs: bool = True

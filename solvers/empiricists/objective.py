@@ -37,7 +37,8 @@ class TaggingObjective(Objective):
         # A query that is on the board would only teach copying.
         fresh = (rows[..., None] != shown[:, None]).all(dim=2).float()
         loss = F.binary_cross_entropy_with_logits(logits, dataset.tags[rows].float(), fresh)
-        if self.tagger.decoder is None:
+        # Validation is by the tags alone.
+        if self.tagger.decoder is None or not self.training:
             return loss
         sentences = self._sentences[rules]
         words = sentences.count_nonzero() / len(rules) + 1

@@ -33,8 +33,12 @@ class RadicalEmpiricist(NetworkLearner[Tagger], Solver):
             for game, rule in zip(batch, self._guess_rules(batch), strict=True):
                 cost = {"tagger": len(game.queries)}
                 if rule:
-                    cost["generator"] = self._setup.options.beams
+                    cost["generator"] = self._beams
                 yield Answer(self._tag(game), rule, cost=cost)
+
+    @property
+    def _beams(self) -> int:
+        return self._setup.options.beams or self._recipe.tagger.beams
 
     def _tag(self, game: Game) -> Bools:
         board = self.spec.stack([game.board])
@@ -49,7 +53,7 @@ class RadicalEmpiricist(NetworkLearner[Tagger], Solver):
         if self.network.decoder is None:
             return [None] * len(games)
         memory = self.network.encoder(self.spec.stack([game.board for game in games]))
-        beams = self.network.decoder.search(memory, self._setup.options.beams)
+        beams = self.network.decoder.search(memory, self._beams)
         return [self.spec.syntax.vocabulary.decode(beam[0]) for beam in beams]
 
 

@@ -67,7 +67,7 @@ class TransformerTagger(Tagger):
     def __init__(self, spec: ModelSpec, conscious: bool) -> None:
         super().__init__()
         self.encoder = TransformerBoardEncoder(spec)
-        self.labels = LabelDecoder(spec, spec.sizes.transformer)
+        self.labels = LabelDecoder(spec, spec.sizes.transformer, scaled=False)
         self.decoder = RuleDecoder(spec) if conscious else None
 
     def forward(self, boards: Boards, queries: EncodedElements) -> tuple[Tensor, Tensor]:

@@ -38,6 +38,12 @@ class LearnedGenerator(NetworkLearner[GeneratorNetwork | Tagger], ConjectureGene
 
     def _train(self, training: TrainingSet) -> Trained[GeneratorNetwork | Tagger]:
         if not self._recipe.own_generator:
+            # Not in `__init__`, which would also refuse a model that was saved with this option.
+            if not self._setup.options.dreaming:
+                raise ElframeError(
+                    f"The {self._setup.preset} preset never dreams, so the option dreaming=false "
+                    "would change nothing. Leave it out."
+                )
             return train_tagger(training, self._setup, conscious=True)
         context, dreamer = TrainingContext(training, self._setup, GeneratorOptions), None
         if context.options.dreaming:

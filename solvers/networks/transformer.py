@@ -1,4 +1,7 @@
-"""The transformers of the paper's appendix B."""
+"""The transformers of the paper's appendix B, as the authors' program builds them."""
+
+from collections.abc import Callable
+from functools import partial
 
 import torch
 import torch.nn.functional as F
@@ -12,21 +15,34 @@ from .places import at_places
 from .spec import ModelSpec
 
 
-def encoder_stack(width: int, sizes: Sizes) -> nn.Module:
-    layer = nn.TransformerEncoderLayer(width, sizes.heads, width, sizes.dropout, batch_first=True)
-    return nn.TransformerEncoder(layer, sizes.layers, enable_nested_tensor=False)
+class Stack(nn.Module):
+    """Layers in a row. PyTorch's own stacks copy one layer, so that all of them start alike."""
+
+    def __init__(self, layer: Callable[..., nn.Module], width: int, sizes: Sizes) -> None:
+        super().__init__()
+        build = partial(layer, width, sizes.heads, width, sizes.dropout, batch_first=True)
+        self.layers = nn.ModuleList(build() for _ in range(sizes.layers))
+        self.norm = nn.LayerNorm(width) if sizes.final_norm else nn.Identity()
+
+    def forward(self, sequence: Tensor, *memory: Tensor, **masks: Tensor) -> Tensor:
+        for layer in self.layers:
+            sequence = layer(sequence, *memory, **masks)
+        return self.norm.forward(sequence)
 
 
-def _decoder_stack(width: int, sizes: Sizes) -> nn.Module:
-    layer = nn.TransformerDecoderLayer(width, sizes.heads, width, sizes.dropout, batch_first=True)
-    return nn.TransformerDecoder(layer, sizes.layers)
+class Positions(nn.Module):
+    """Scales embeddings by √width if they are `scaled`, adds sinusoids, and then drops out."""
 
+    def __init__(self, sizes: Sizes, scaled: bool) -> None:
+        super().__init__()
+        self._scaled, self.dropout = scaled and sizes.scaled_inputs, nn.Dropout(sizes.dropout)
 
-def with_sinusoids(sequence: Tensor) -> Tensor:
-    length, width = sequence.shape[-2:]
-    rates = 10_000 ** (-torch.arange(0, width, 2, device=sequence.device) / width)
-    angles = torch.arange(length, device=sequence.device)[:, None] * rates
-    return sequence + torch.stack([angles.sin(), angles.cos()], dim=2).flatten(1)
+    def forward(self, sequence: Tensor) -> Tensor:
+        length, width = sequence.shape[-2:]
+        rates = 10_000 ** (-torch.arange(0, width, 2, device=sequence.device) / width)
+        angles = torch.arange(length, device=sequence.device)[:, None] * rates
+        sinusoids = torch.stack([angles.sin(), angles.cos()], dim=2).flatten(1)
+        return self.dropout.forward(sequence * (width**0.5 if self._scaled else 1) + sinusoids)
 
 
 def encode_memory(encoder: nn.Module, sequence: Tensor, absent: Tensor) -> Tensor:
@@ -43,17 +59,19 @@ def _attend(decoder: nn.Module, sequence: Tensor, memory: Tensor, **masks: Tenso
 class LabelDecoder(nn.Module):
     """Reads an element behind a classification token, attending to a rule or to a board."""
 
-    def __init__(self, spec: ModelSpec, width: int) -> None:
+    def __init__(self, spec: ModelSpec, width: int, scaled: bool) -> None:
         super().__init__()
         self.symbols = nn.Parameter(torch.randn(len(spec.alphabet), width) / 2)
         self.first = nn.Parameter(torch.randn(width))
-        self.layers, self.label = _decoder_stack(width, spec.sizes), nn.Linear(width, 1)
+        self.positions = Positions(spec.sizes, scaled)
+        self.layers = Stack(nn.TransformerDecoderLayer, width, spec.sizes)
+        self.label = nn.Linear(width, 1)
 
     def forward(self, memory: Tensor, encoded: EncodedElements) -> Tensor:
         count, elements = len(memory), encoded.codes.shape[1]
         codes = encoded.codes.long().expand(count, -1, -1).flatten(0, 1)
         places = F.embedding(codes, encoded.symbols @ self.symbols)
-        sequence = with_sinusoids(torch.cat([self.first.expand(len(codes), 1, -1), places], dim=1))
+        sequence = self.positions(torch.cat([self.first.expand(len(codes), 1, -1), places], dim=1))
         memory, absent = memory.repeat_interleave(elements, dim=0), F.pad(codes == 0, (1, 0))
         decoded = _attend(self.layers, sequence, memory, tgt_key_padding_mask=absent)
         return torch.reshape(self.label(decoded[:, 0]), (count, elements))
@@ -67,7 +85,7 @@ class TransformerBoardEncoder(nn.Module):
         alphabet, width = spec.alphabet, spec.sizes.transformer
         self.places = nn.Parameter(torch.randn(alphabet.places, len(alphabet), width) / 4)
         self.tags = nn.Embedding(2, width)
-        self.layers = encoder_stack(width, spec.sizes)
+        self.layers = Stack(nn.TransformerEncoderLayer, width, spec.sizes)
 
     def forward(self, boards: Boards) -> Tensor:
         (codes, symbols), tags = boards
@@ -80,12 +98,13 @@ class RuleDecoder(Decoder):
     def __init__(self, spec: ModelSpec) -> None:
         super().__init__(spec.syntax.longest)
         words, width = len(spec.syntax.vocabulary), spec.sizes.transformer
-        self.words = nn.Embedding(words, width)
-        self.layers, self.choice = _decoder_stack(width, spec.sizes), nn.Linear(width, words)
+        self.words, self.positions = nn.Embedding(words, width), Positions(spec.sizes, scaled=True)
+        self.layers = Stack(nn.TransformerDecoderLayer, width, spec.sizes)
+        self.choice = nn.Linear(width, words)
 
     def forward(self, memory: Tensor, owners: Tensor, words: Tensor, wanted: Tensor) -> Tensor:
         later = wanted.new_ones(words.shape[1], words.shape[1]).triu(1)
-        sequence = with_sinusoids(self.words(words))
+        sequence = self.positions(self.words(words))
         return self.choice.forward(
             _attend(self.layers, sequence, memory[owners], tgt_mask=later)[wanted]
         )

@@ -77,7 +77,10 @@ def load_trained(
 
 
 def _from_format_1(old: Record, weights: dict[str, Tensor]) -> tuple[Record, dict[str, Tensor]]:
-    """Format 1 has all of a solver's networks in one folder, other names, and no loss curves."""
+    """Format 1 has all of a solver's networks in one folder, other names, and no loss curves.
+
+    Its transformers neither scale their inputs nor end in a norm.
+    """
     kind = "transformer" if old["paper"] else "weighing"
     networks = {
         "interpreter": old["reader"],
@@ -87,5 +90,8 @@ def _from_format_1(old: Record, weights: dict[str, Tensor]) -> tuple[Record, dic
     renames = {"reader.": "interpreter.", "speaker.": "generator.", ".reflection.": ".residual."}
     for before, after in renames.items():
         weights = {name.replace(before, after): tensor for name, tensor in weights.items()}
-    choices = old["reader"] or {}
-    return {"sizes": old["sizes"], "networks": networks, "losses": {}, "choices": choices}, weights
+    sizes, choices = (
+        old["sizes"] | {"final_norm": False, "scaled_inputs": False},
+        old["reader"] or {},
+    )
+    return {"sizes": sizes, "networks": networks, "losses": {}, "choices": choices}, weights

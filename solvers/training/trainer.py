@@ -2,14 +2,15 @@
 
 import io
 from collections.abc import Sequence
-from math import ceil
+from copy import deepcopy
+from math import ceil, inf
 from pathlib import Path
 from statistics import fmean
 from time import monotonic
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from elframe import ElframeError, Progress
 from elframe.files import atomic_write
@@ -45,6 +46,7 @@ class Trainer:
         self._round = max(1, round(self._schedule.steps * effort / self._schedule.rounds))
         self._losses: list[float] = []  # Of each step.
         self._history: list[float] = []  # Of each round before the cool-down.
+        self._best: dict[str, Tensor] = {}  # The state that did best in validation.
 
     @property
     def _done(self) -> int:
@@ -78,6 +80,8 @@ class Trainer:
                     reseed(derive_seed(self._seed, self.name, self._done), self._device)
                 self.step()
                 advance(left - self.left)
+        if self._best:
+            self._objective.load_state_dict(self._best)
 
     def step(self) -> None:
         steady, rate = self._steady, self._schedule.rate
@@ -113,19 +117,21 @@ class Trainer:
         self._objective.eval()
         loss = fmean(self._objective.loss(0).item() for _ in range(self._round // 100 + 1))
         self._objective.train()
+        if loss < min(self._history, default=inf):
+            self._best = deepcopy(self._objective.state_dict())
         return loss
 
     def _save(self, checkpoint: Path) -> None:
         states = [part.state_dict() for part in self._stateful]
         # Through memory, so that a full disk raises a plain OSError.
         buffer = io.BytesIO()
-        torch.save([self._losses, self._history, states], buffer)
+        torch.save([self._losses, self._history, self._best, states], buffer)
         with atomic_write(checkpoint) as file:
             file.write(buffer.getbuffer())
 
     def resume(self, checkpoint: Path) -> None:
         if checkpoint.exists():
             saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-            self._losses, self._history, states = saved
+            self._losses, self._history, self._best, states = saved
             for part, state in zip(self._stateful, states, strict=True):
                 part.load_state_dict(state)

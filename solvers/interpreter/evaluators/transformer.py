@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from ...data.elements import EncodedElements
 from ...induction.vocabulary import END
 from ...networks.spec import ModelSpec
-from ...networks.transformer import LabelDecoder, encode_memory, encoder_stack, with_sinusoids
+from ...networks.transformer import LabelDecoder, Positions, Stack, encode_memory
 from .base import Evaluator, Programs
 
 
@@ -14,11 +14,12 @@ class TransformerEvaluator(Evaluator):
         super().__init__()
         width = spec.sizes.interpreter
         self.words = nn.Embedding(len(spec.syntax.vocabulary), width)
-        self.rules = encoder_stack(width, spec.sizes)
-        self.labels = LabelDecoder(spec, width)
+        self.positions = Positions(spec.sizes, scaled=True)
+        self.rules = Stack(nn.TransformerEncoderLayer, width, spec.sizes)
+        self.labels = LabelDecoder(spec, width, scaled=True)
 
     def encode(self, word_ids: Tensor) -> Programs:
-        return [encode_memory(self.rules, with_sinusoids(self.words(word_ids)), word_ids == END)]
+        return [encode_memory(self.rules, self.positions(self.words(word_ids)), word_ids == END)]
 
     def forward(self, programs: Programs, encoded: EncodedElements) -> Tensor:
         return self.labels.forward(programs[0], encoded)
