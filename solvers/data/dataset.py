@@ -11,6 +11,7 @@ from ..induction.syntax import Syntax
 from ..recipes import Recipe
 from .boards import BOARD, Boards
 from .elements import Alphabet, EncodedElements
+from .limits import check_limits
 
 # The parts of a solver are fitted one after another, to the same explanations.
 _induce = lru_cache(maxsize=1)(Syntax.induce)
@@ -21,8 +22,9 @@ class Dataset:
 
     def __init__(self, training: TrainingSet, recipe: Recipe, device: torch.device) -> None:
         self._training, self._recipe, self.device = training, recipe, device
-        self.syntax = _induce(tuple(training.explanations), recipe.segments)
         self.alphabet = Alphabet.of(training.observations.elements, training.ordered)
+        check_limits(training, self.alphabet)
+        self.syntax = _induce(tuple(training.explanations), recipe.segments)
 
     @cached_property
     def elements(self) -> EncodedElements:

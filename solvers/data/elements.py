@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from attrs import frozen
 from torch import Tensor
@@ -13,6 +12,7 @@ from elframe import Elements, ElframeError
 from elframe.elements import code_type
 
 MAX_PLACES = 256
+_FEW_TOKENS = 256
 
 
 class EncodedElements(NamedTuple):
@@ -21,10 +21,19 @@ class EncodedElements(NamedTuple):
     codes: Tensor
     """`[..., places]`: rows of `symbols`, where 0 is the place past an element's end."""
     symbols: Tensor
-    """`[symbols, tokens]`: which tokens each symbol has."""
+    """`[symbols, tokens]`: which tokens each symbol has. Sparse, if there are many tokens."""
 
     def at(self, rows: Tensor | slice | None) -> "EncodedElements":
         return EncodedElements(self.codes[rows], self.symbols)
+
+    def scores(self, weights: Tensor) -> Tensor:
+        """`[..., symbols]`: for each symbol, the sum of its tokens' `[..., tokens]` weights."""
+        if not self.symbols.is_sparse:
+            return weights @ self.symbols.T
+        rows, columns = self.symbols.indices()
+        chosen = weights.gather(-1, columns.expand(*weights.shape[:-1], -1))
+        sums = weights.new_zeros(*weights.shape[:-1], len(self.symbols))
+        return sums.scatter_add_(-1, rows.expand_as(chosen), chosen)
 
 
 @frozen(eq=False)
@@ -56,9 +65,15 @@ class Alphabet:
             raise ElframeError(
                 f"The networks take elements of up to {MAX_PLACES} places, not {elements.places}."
             )
-        symbols = np.zeros((len(elements.alphabet) + 1, len(self)), dtype=np.float32)
-        for row, symbol in enumerate(elements.alphabet, start=1):
-            symbols[row, [self._ids.get(token, 0) for token in enumerate(symbol)]] = 1
+        ids = [
+            {self._ids.get(token, 0) for token in enumerate(symbol)} for symbol in elements.alphabet
+        ]
+        pairs = [(row, column) for row, own in enumerate(ids, start=1) for column in own]
+        indices, shape = torch.tensor(pairs).reshape(-1, 2).T, (len(ids) + 1, len(self))
+        symbols = torch.sparse_coo_tensor(
+            indices, torch.ones(len(pairs)), shape, check_invariants=False
+        )
+        symbols = symbols.coalesce() if len(self) > _FEW_TOKENS else symbols.to_dense()
         # Narrow codes keep ten million observations small; networks widen each batch.
         codes = torch.from_numpy(elements.codes.astype(code_type(len(symbols)))).add_(1)
-        return EncodedElements(codes.to(device), torch.from_numpy(symbols).to(device))
+        return EncodedElements(codes.to(device), symbols.to(device))

@@ -23,6 +23,7 @@ from .objectives import train_generator
 _FIRST_LOOK = 16
 _MAX_BEAM = 5000
 _MAX_EDITS = 2048
+_LOGITS = 2**25  # Computed at a time.
 _HIT = 1.5  # What one more hit of its parent is worth to an edit, in nats.
 
 
@@ -84,19 +85,24 @@ class LearnedGenerator(NetworkLearner[GeneratorNetwork | Tagger], ConjectureGene
         """One-word edits of the best conjectures, by their likelihood and their parents' hits."""
         if self._sampler is None:
             return ()
-        vocabulary, device = self.spec.syntax.vocabulary, self.spec.device
+        vocabulary = self.spec.syntax.vocabulary
         hits: dict[Sentence, int] = {}
         for parent in refuted[:LEADERS]:
             for edit in self._sampler.edits(vocabulary.encode(parent.explanation)):
                 hits.setdefault(edit, parent.hits)
         if not (edits := list(hits)[:_MAX_EDITS]):
             return ()
-        memory = self.network.encoder(self.spec.stack([board]))
-        owners = torch.zeros(len(edits), dtype=torch.long, device=device)
-        scores = self._decoder.log_chances(memory, owners, self._tokenizer.encode(edits).to(device))
-        scores = scores.cpu() + _HIT * torch.tensor([hits[edit] for edit in edits])
+        bonus = _HIT * torch.tensor([hits[edit] for edit in edits])
+        scores = self._log_chances(board, edits) + bonus
         order = scores.argsort(descending=True, stable=True).tolist()
         return [vocabulary.decode(edits[index]) for index in order]
+
+    def _log_chances(self, board: Observations, sentences: list[Sentence]) -> torch.Tensor:
+        memory = self.network.encoder(self.spec.stack([board]))
+        tokens = self._tokenizer.encode(sentences).to(self.spec.device)
+        parts = tokens.split(max(1, _LOGITS // (tokens.shape[1] * len(self._tokenizer))))
+        scores = [self._decoder.log_chances(memory, p.new_zeros(len(p)), p) for p in parts]
+        return torch.cat(scores).cpu()
 
     def _texts(self, beam: list[list[int]]) -> list[str]:
         sentences = dict.fromkeys(map(self._tokenizer.expand, beam))

@@ -1,12 +1,14 @@
 """Counting laws that every sentence of a language obeys."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from elframe.arrays import Bools
+from elframe.arrays import Bools, Ints
 
 _MIN_USES = 3
+_MAX_WORDS = 1024  # Finding laws takes time that is cubic in the words that they bind.
 _TOLERANCE = 1e-6
 
 
@@ -19,24 +21,34 @@ class Invariants:
     """
 
     def __init__(self, sentences: Sequence[Sequence[int]], words: int) -> None:
-        counts = np.array([np.bincount(ids, minlength=words) for ids in sentences], dtype=float)
-        uses = np.count_nonzero(counts, axis=0)
-        self._is_rare = (uses > 0) & (uses < _MIN_USES)
-        self.rare = frozenset(np.flatnonzero(self._is_rare).tolist())
-        counts = counts[~counts[:, self._is_rare].any(axis=1)]
-        mean = counts.sum(axis=0) / max(len(counts), 1)
-        variances, directions = np.linalg.eigh((counts - mean).T @ (counts - mean))
+        uses = Counter(word for sentence in sentences for word in set(sentence))
+        common = [word for word, count in uses.most_common(_MAX_WORDS) if count >= _MIN_USES]
+        self.rare = frozenset(uses).difference(common)
+        size = len(common) + 1
+        self._columns = np.zeros(words, dtype=np.int64)  # All other words share the first.
+        self._columns[common] = np.arange(1, size)
+        kept = list(filter(self.rare.isdisjoint, sentences))
+        sums, products = np.zeros(size), np.zeros((size, size))
+        for start in range(0, len(kept), _MAX_WORDS):
+            rows = (self._columns[list(sentence)] for sentence in kept[start : start + _MAX_WORDS])
+            counts = np.array([np.bincount(row, minlength=size) for row in rows], dtype=float)
+            sums, products = sums + counts.sum(axis=0), products + counts.T @ counts
+        mean = sums / max(len(kept), 1)
+        variances, directions = np.linalg.eigh(products - np.outer(sums, mean))
         lawful = variances < _TOLERANCE
-        self._weights = directions[:, lawful & (len(counts) > 2 * np.count_nonzero(~lawful))]
+        self._weights = directions[:, lawful & (len(kept) > 2 * np.count_nonzero(~lawful))]
         self._total = mean @ self._weights
 
     def hold(self, sentence: Sequence[int]) -> bool:
-        excess = self._weights[list(sentence)].sum(axis=0) - self._total
-        return bool(excess @ excess < _TOLERANCE) or not self.rare.isdisjoint(sentence)
+        if not self.rare.isdisjoint(sentence):
+            return True
+        excess = self._weights[self._columns[list(sentence)]].sum(axis=0) - self._total
+        return bool(excess @ excess < _TOLERANCE)
 
-    def swappable(self) -> Bools:
-        """`[words, words]`: whether putting one word for the other upsets no invariant."""
-        products = self._weights @ self._weights.T
+    def swappable(self, words: Ints) -> Bools:
+        """`[words, words]`: whether putting one of these for the other upsets no invariant."""
+        weights, rare = self._weights[self._columns[words]], np.isin(words, list(self.rare))
+        products = weights @ weights.T
         squares = products.diagonal()
         alike = squares[:, None] + squares - 2 * products < _TOLERANCE
-        return np.asarray(alike | self._is_rare | self._is_rare[:, None])
+        return np.asarray(alike | rare | rare[:, None])

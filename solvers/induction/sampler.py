@@ -1,6 +1,6 @@
 """Making up explanations, and editing them, in a language known only by its examples."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -23,7 +23,11 @@ class SentenceSampler:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
         words = len(syntax.vocabulary)
-        self._members = [np.flatnonzero(np.equal(syntax.classes, c)).tolist() for c in range(words)]
+        members = defaultdict(list)
+        for word, name in enumerate(syntax.classes):
+            members[name].append(word)
+        self._members = {name: np.array(group) for name, group in members.items()}
+        self._variants = {name: group[:_MAX_VARIANTS] for name, group in members.items()}
         self._seen = Counter(c for t, clauses in syntax.cuts if t != (SLOT,) for c in clauses)
         joined = [syntax.pattern(clause) for clause in self._seen.elements()]
         alone = [syntax.pattern(clauses[0]) for t, clauses in syntax.cuts if t == (SLOT,)]
@@ -44,7 +48,7 @@ class SentenceSampler:
             (*clause[:place], other, *clause[place + 1 :])
             for clause, _ in self._seen.most_common(_MAX_JOINED)
             for place, word in enumerate(clause)
-            for other in self._members[self._syntax.classes[word]][:_MAX_VARIANTS]
+            for other in self._variants[self._syntax.classes[word]]
         )
         for gap, seen in gaps.items():
             if gap not in weights:
@@ -81,10 +85,10 @@ class SentenceSampler:
             before, after = sentence[:place], sentence[place:]
             edits.append(before + after[1:])
             # Words of one class fit the same gaps, so the first of each speaks for all.
-            for members in filter(None, self._members[UNSEEN + 1 :]):
+            for name, members in self._variants.items():
                 for rest in (after[1:], after):
-                    if self.admits((*before, members[0], *rest)):
-                        edits += [(*before, word, *rest) for word in members[:_MAX_VARIANTS]]
+                    if name > UNSEEN and self.admits((*before, name, *rest)):
+                        edits += [(*before, word, *rest) for word in members]
         return [edit for edit in dict.fromkeys(edits) if edit != sentence and self.admits(edit)]
 
     def _joinable_chances(self, draws: int, random: Random) -> tuple[list[Sentence], list[float]]:

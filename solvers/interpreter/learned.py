@@ -115,7 +115,7 @@ class LearnedInterpreter(NetworkLearner[InterpreterNetwork], Interpreter):
         count, (elements, places) = len(programs[0]), encoded.codes.shape
         columns = max(1, min(elements, _WORK // places // min(count, 16)))
         rows = max(1, _WORK // (columns * places))
-        evaluator, logits = self.network.evaluator, encoded.symbols.new_empty(count, elements)
+        evaluator, logits = self.network.evaluator, programs[0].new_empty(count, elements)
         for left in range(0, elements, columns):
             some = encoded.at(slice(left, left + columns)).at(None)
             for top in range(0, count, rows):

@@ -5,7 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ..data.elements import EncodedElements
-from .places import RELATIONS, at_places, relations
+from .places import RELATIONS, at_places, relate
 from .spec import ModelSpec
 
 
@@ -25,9 +25,9 @@ class Features(nn.Module):
         """`[..., features]`, each from 0 to 1."""
         *batch, places = encoded.codes.shape
         known, ordered = self._alphabet.places, self._alphabet.ordered
-        codes, device = encoded.codes.reshape(-1, places).T.long(), encoded.codes.device
+        codes = encoded.codes.reshape(-1, places).T.long()
         symbols = F.embedding(codes, encoded.symbols @ self.symbols)  # [places, n, symbol]
-        around = relations(places, ordered, device) @ symbols.flatten(1)
+        around = relate(symbols.flatten(1), ordered)
         around = around.view(RELATIONS, *symbols.shape).permute(1, 2, 0, 3).flatten(2)
         counted = (self.anywhere(around).relu() * (codes > 0)[..., None]).sum(dim=0)
         table = at_places(self.anchored.unflatten(0, (known, -1)), 0, places, ordered)

@@ -89,8 +89,11 @@ class TransformerBoardEncoder(nn.Module):
 
     def forward(self, boards: Boards) -> Tensor:
         (codes, symbols), tags = boards
-        table = at_places(self.places, 0, codes.shape[2], ordered=True)
-        elements = symbols[codes.long()].flatten(2) @ table.flatten(0, 1)
+        places = codes.shape[2]
+        table = at_places(self.places, 0, places, ordered=True).transpose(0, 1)
+        vectors = (symbols @ table.flatten(1)).view(len(symbols) * places, -1)
+        rows = codes.long() * places + torch.arange(places, device=codes.device)
+        elements = F.embedding(rows, vectors).sum(dim=2)
         return encode_memory(self.layers, elements + self.tags((tags > 0).long()), tags == 0)
 
 

@@ -10,12 +10,12 @@ from ...data.elements import EncodedElements
 from ...data.tokenizer import pad
 from ...induction.clauses import Sentence
 from ...induction.vocabulary import END
-from ...networks.places import RELATIONS, at_places, relations
+from ...networks.places import RELATIONS, at_places, relate
 from ...networks.spec import ModelSpec
 from .base import Evaluator, Programs
 
 NOISE = 0.3
-_FEW_SYMBOLS = 32
+_FEW_SYMBOLS, _FEW_WORDS = 32, 256
 
 
 def _weights(rows: int, columns: int) -> nn.Parameter:
@@ -70,10 +70,7 @@ class CountingEvaluator(Evaluator):
         return pad(list(map(self._syntax.phrases, clauses))) * len(self.words) + pad(clauses)
 
     def encode(self, word_ids: Tensor) -> Programs:
-        count, (words, width), units = len(word_ids), self.words.shape, len(self.mixing)
-        bags = self.words.new_zeros(count, self.roles.shape[2] * words)
-        bags.scatter_add_(1, word_ids, (word_ids != END).float())
-        roles = self.roles @ (bags.view(count, -1, words) @ F.layer_norm(self.words, (width,)))
+        count, units, roles = len(word_ids), len(self.mixing), self._fill_roles(word_ids)
         if self.training:
             # Through noise, a word can carry its meaning but not the identity of its sentence.
             roles = roles + NOISE * self.noise * torch.randn_like(roles)
@@ -97,25 +94,35 @@ class CountingEvaluator(Evaluator):
             own["base"] * scale,
         )
 
+    def _fill_roles(self, word_ids: Tensor) -> Tensor:
+        """`[clauses, roles, word]`: the words' vectors, summed by their phrases' share in each."""
+        (words, width), present = self.words.shape, (word_ids != END).float()
+        if words > _FEW_WORDS:
+            shares = F.embedding(word_ids // words, self.roles[0].T) * present[..., None]
+            return shares.mT @ F.layer_norm(F.embedding(word_ids % words, self.words), (width,))
+        bags = self.words.new_zeros(len(word_ids), self.roles.shape[2] * words)
+        bags = bags.scatter_add_(1, word_ids, present).view(len(word_ids), -1, words)
+        return self.roles @ (bags @ F.layer_norm(self.words, (width,)))
+
     def forward(self, programs: Programs, encoded: EncodedElements) -> Tensor:
         predicates, mixing, bias, weights, counting, shift, heights, base = programs
         count, (_, elements, places) = len(predicates), encoded.codes.shape
         ordered, device = self._alphabet.ordered, predicates.device
         codes = encoded.codes.transpose(1, 2).long()[:, None]  # [owners, 1, places, n]
-        table = (predicates @ encoded.symbols[1:].T).sigmoid()  # [C, predicates, symbols]
         weights = at_places(weights, 3, places, ordered)
 
-        if table.shape[2] <= _FEW_SYMBOLS:
+        if len(encoded.symbols) <= _FEW_SYMBOLS + 1 and not encoded.symbols.is_sparse:
             # With the table folded into the weights, clauses can share the work on the elements.
+            table = (predicates @ encoded.symbols[1:].T).sigmoid()  # [C, predicates, symbols]
             symbols = torch.arange(1, table.shape[2] + 1, device=device)
             channels = (codes == symbols[:, None, None]).float()
             mixing = torch.einsum("cupr,cps->cusr", mixing.unflatten(2, (-1, RELATIONS)), table)
             weights = torch.einsum("ctpx,cps->ctsx", weights, table)
         else:
-            index = codes.flatten(2).expand(*table.shape[:2], -1)
-            channels = F.pad(table, (1, 0)).gather(2, index).view(count, -1, places, elements)
-        rows = channels.flatten(0, 1)
-        around = torch.bmm(relations(places, ordered, device).expand(len(rows), -1, -1), rows)
+            index = codes.flatten(2).expand(*predicates.shape[:2], -1)
+            scores = encoded.scores(predicates).gather(2, index)
+            channels = scores.view(count, -1, places, elements).sigmoid() * (codes > 0)
+        around = relate(channels.flatten(0, 1), ordered)
         units = _apply(mixing, around.view(len(channels), -1, places * elements))
         units = units.add_(bias).sigmoid_().view(count, -1, places, elements)
         if not codes.all():

@@ -53,7 +53,7 @@ class MatchingEvaluator(Evaluator):
     def forward(self, programs: Programs, encoded: EncodedElements) -> Tensor:
         moves, accepts, finish = programs
         count, states, _ = moves.shape
-        table = (accepts @ encoded.symbols.T).sigmoid()
+        table = encoded.scores(accepts).sigmoid()
         active = moves.new_zeros(count, states, encoded.codes.shape[1])
         active[:, 0] = 1
         for codes in encoded.codes.long()[:, None].unbind(dim=3):
