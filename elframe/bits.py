@@ -59,6 +59,11 @@ def empty_columns(rows: Words, columns: int) -> Ints:
     return np.flatnonzero(~unpack(np.bitwise_or.reduce(rows, axis=0).view(np.uint8), columns))
 
 
+def count_rows(rows: Words) -> Ints:
+    """How many bits each row has set."""
+    return np.asarray(np.einsum("rw->r", np.bitwise_count(rows), dtype=np.int32))
+
+
 def count_columns(rows: Words, columns: int, *, overwrite: bool = False) -> Ints:
     """How many of the rows have each of the first `columns` bits set.
 

@@ -1,7 +1,9 @@
 """Every rule's tag for every element, and the equivalence classes that follow."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +19,18 @@ from .hashing import stream
 MAX_RULES = 60_000
 MAX_ELEMENTS = 2**17
 _CHUNK = 1024
+
+
+@contextmanager
+def gc_paused() -> Iterator[None]:
+    """For a batch of rules: parsing makes so many objects that collections take a third of it."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 class Semantics:
@@ -36,6 +50,8 @@ class Semantics:
         self.environment, self._rule_notes = environment, list(notes)
         self.rules = rules or self._pool_rules()
         self.notes = list(self._rule_notes)
+        self.rules_sampled = bool(self._rule_notes)
+        """Whether the language has more rules than the pool."""
         self.sampled = False
         """Whether the universe has more elements than the pool."""
         self.elements = self._pool_elements()
@@ -151,6 +167,7 @@ class Semantics:
     def _hash(self, codes: Ints) -> Ints:
         return np.asarray(codes @ self._multipliers)
 
+    @gc_paused()
     def _rows(self, rules: Sequence[str]) -> Bits:
         packed = self.environment.interpreter.bits(rules, self.elements)
         return bits.widen(packed).view(np.uint8)

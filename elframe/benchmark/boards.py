@@ -9,8 +9,12 @@ from elframe.hashing import Random
 from elframe.records import Observations
 from elframe.semantics import Semantics
 
+from .rivals import RivalSearch
+
 PAIRS = 5
 _PAIR_TRIES = 64
+MARGIN = 3
+"""How many times over a rival is refuted, where the search is open-ended and there is room."""
 
 
 def draw_distinct(population: int, count: int, random: Random) -> Ints:
@@ -39,8 +43,13 @@ def survivors(semantics: Semantics, rows: Ints, tags: Bools) -> Ints:
     return bits.empty_columns(disagreements, len(semantics.members))
 
 
-def build_board(semantics: Semantics, index: int, size: int, random: Random) -> Ints:
-    """The pool rows of a board for a class. It exceeds `size` only if fewer leave a rival."""
+def build_board(
+    semantics: Semantics, index: int, size: int, random: Random, search: RivalSearch | None = None
+) -> Ints:
+    """The pool rows of a board for a class. It exceeds `size` only if fewer leave a rival.
+
+    Rivals are the pool's other classes, and whatever a `search` finds beyond them.
+    """
     tags = semantics.tags(index)
     pairs = min(PAIRS, size // 6)
     board = _contrasting_pairs(semantics, tags, pairs, random)
@@ -48,7 +57,14 @@ def build_board(semantics: Semantics, index: int, size: int, random: Random) -> 
         # A thin sample has few neighbours, and the search below is slow until most rivals are gone.
         for side in (np.flatnonzero(tags), np.flatnonzero(~tags)):
             board = list(dict.fromkeys(board + random.choice(side, size=missing).tolist()))
-    board += _refuters(semantics, index, np.array(board, dtype=np.int64), random)
+    if search is None:
+        board += _refuters(_pool_rivals(semantics, index, board), random)
+    else:
+        on_probe, on_pool = search.find(index)
+        board += search.probe[_refuters(_unrefuted(on_probe, search.probe, board), random)].tolist()
+        rare = _unrefuted(on_pool, np.arange(len(tags)), board)
+        board += _refuters(np.concatenate([rare, _pool_rivals(semantics, index, board)]), random)
+        board += _reinforcements(on_probe, search.probe, board, size - len(board), random)
     uniform = [row for row in draw_distinct(len(tags), size, random).tolist() if row not in board]
     rows = random.permutation(board + uniform[: max(0, size - len(board))])
     if survivors(semantics, rows, tags[rows]).tolist() != [index]:
@@ -85,14 +101,49 @@ def _contrasting_pairs(semantics: Semantics, tags: Bools, count: int, random: Ra
     return chosen
 
 
-def _refuters(semantics: Semantics, index: int, board: Ints, random: Random) -> list[int]:
-    """Again and again, the element that refutes the most surviving rivals."""
-    classes = bits.widen(semantics.by_class)
-    rivals = survivors(semantics, board, bits.pick(semantics.by_class[index], board))
-    disagreements = classes[rivals[rivals != index]] ^ classes[index]
+def _pool_rivals(semantics: Semantics, index: int, board: list[int]) -> bits.Words:
+    """Where each other class that fits the board disagrees with the true one."""
+    classes, rows = bits.widen(semantics.by_class), np.array(board, dtype=np.int64)
+    rivals = survivors(semantics, rows, bits.pick(semantics.by_class[index], rows))
+    return np.asarray(classes[rivals[rivals != index]] ^ classes[index])
+
+
+def _unrefuted(disagreements: bits.Words, columns: Ints, board: list[int]) -> bits.Words:
+    """The rivals that disagree somewhere, but not on the board. Columns are rows of the pool."""
+    fitting = disagreements[bits.count_rows(disagreements & _mask(columns, board)) == 0]
+    return np.asarray(fitting[fitting.any(axis=1)])
+
+
+def _refuters(disagreements: bits.Words, random: Random) -> list[int]:
+    """Again and again, the column that refutes the most surviving rivals."""
     chosen = []
     while len(disagreements):
-        row = random.choice(bits.fullest_columns(disagreements), size=1)
-        disagreements = disagreements[~bits.pick(disagreements.view(np.uint8), row)[:, 0]]
-        chosen.append(int(row[0]))
+        column = random.choice(bits.fullest_columns(disagreements), size=1)
+        disagreements = disagreements[~bits.pick(disagreements.view(np.uint8), column)[:, 0]]
+        chosen.append(int(column[0]))
     return chosen
+
+
+def _reinforcements(
+    disagreements: bits.Words, columns: Ints, board: list[int], room: int, random: Random
+) -> list[int]:
+    """Further elements, each against the most of the rivals that are least often refuted.
+
+    Rivals that no search found are mostly like these, so they tend to fall with them.
+    """
+    chosen: list[int] = []
+    while len(chosen) < room:
+        shown = _mask(columns, board + chosen)
+        refutations = bits.count_rows(disagreements & shown)
+        weak = refutations < MARGIN
+        disagreements, refutations = disagreements[weak], refutations[weak]
+        unused = disagreements & ~shown
+        if not (refutable := bits.count_rows(unused) > 0).any():
+            break
+        weakest = unused[refutations == refutations[refutable].min()]
+        chosen.append(int(columns[random.choice(bits.fullest_columns(weakest))]))
+    return chosen
+
+
+def _mask(columns: Ints, board: list[int]) -> bits.Words:
+    return bits.widen(np.packbits(np.isin(columns, board)))

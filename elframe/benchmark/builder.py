@@ -12,6 +12,7 @@ from elframe.records import Benchmark, Game, Observations, Phenomenon, Solution,
 from elframe.semantics import Semantics
 
 from .boards import build_board, draw_distinct, draw_others, shorten
+from .rivals import RivalSearch
 from .splits import RULES, TEST_GAMES, VALIDATION_GAMES, RuleClass, Splits
 
 OBSERVATIONS, BOARD, QUERIES = 1000, 32, 1176
@@ -104,9 +105,13 @@ class Builder:
         key = {game.id: solution for game, solution in drawn}
         return Benchmark(training, games, key, tuple(self._notes))
 
+    @cached_property
+    def _search(self) -> RivalSearch | None:
+        return RivalSearch(self._semantics) if self._semantics.rules_sampled else None
+
     def _game(self, rule_class: RuleClass, seed: int | None) -> tuple[Game, Solution]:
         random = self._stream(seed, "game", rule_class.rules[0])
-        board = build_board(self._semantics, rule_class.index, self._board, random)
+        board = build_board(self._semantics, rule_class.index, self._board, random, self._search)
         drawn = draw_others(len(self._semantics.elements), self._queries, board, random)
         queries = self._observe(rule_class.index, drawn)
         shown = self._observe(rule_class.index, board)

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from elframe import Compositional, Elements, Environment, Grammar, Sequences
-from elframe.arrays import Bools
+from elframe.arrays import Bits, Bools
+from elframe.bits import unpack
 
 ANIMALS = {
     f"{coat}_{kind}": (coat, kind)
@@ -52,30 +53,32 @@ _REACH = {"follows": _GAPS > 0, "leads": _GAPS < 0, "touches": abs(_GAPS) == 1}
 
 
 class Meaning(Compositional):
-    """Sets of animals are `[places, parades]`."""
+    """Sets of animals are `[places, parades / 8]`."""
 
-    def animals(self, parades: Elements, *words: str) -> Bools:
+    def animals(self, parades: Elements, *words: str) -> Bits:
         traits = {SYNONYMS.get(word, word) for word in words} - {"animal"}
-        return np.ascontiguousarray(parades.has(*traits).T)
+        return np.packbits(np.ascontiguousarray(parades.has(*traits).T), axis=1)
 
-    def subject(self, parades: Elements, quantifier: str, animals: Bools) -> Roles:
+    def subject(self, parades: Elements, quantifier: str, animals: Bits) -> Roles:
         return {"quantifier": SYNONYMS.get(quantifier, quantifier), "subjects": animals}
 
-    def object(self, parades: Elements, _: str, animals: Bools) -> Roles:
+    def object(self, parades: Elements, _: str, animals: Bits) -> Roles:
         return {"objects": animals}
 
     def verb(self, parades: Elements, word: str) -> Roles:
         return {"reach": _REACH[SYNONYMS.get(word, word)]}
 
     def start(self, parades: Elements, first: Roles, second: Roles, third: Roles) -> Bools:
-        return _holds(**first, **second, **third)
+        return unpack(_holds(**first, **second, **third), len(parades))
 
 
-def _holds(quantifier: str, subjects: Bools, reach: Bools, objects: Bools) -> Bools:
-    related = (reach[:, :, None] & objects).any(axis=1)
-    counted = subjects & (~related if quantifier == "every" else related)
-    count = counted.sum(axis=0, dtype=np.int8)
-    return np.asarray(count > 0 if quantifier == "some" else count == (quantifier == "one"))
+def _holds(quantifier: str, subjects: Bits, reach: Bools, objects: Bits) -> Bits:
+    related = np.bitwise_or.reduce(reach[:, :, None] * objects, axis=1)
+    some, *others = subjects & (~related if quantifier == "every" else related)
+    several = np.zeros_like(some)
+    for place in others:
+        some, several = some | place, several | some & place
+    return np.asarray({"some": some, "one": some & ~several}.get(quantifier, ~some))
 
 
 def build(options: object = None) -> Environment:

@@ -7,11 +7,14 @@ _SUMMARIES = {
     "weather": "A week's weather; up to three clauses, with negation and if ... then",
     "parade": "Animals in single file; no connective, with synonyms and free word order",
 }
+_VERSIONS = {"parade": 2}
 
 
 @hookimpl
 def elframe_environments() -> list[EnvironmentSpec]:
     return [
-        EnvironmentSpec(name, summary, f"elframe_languages.{name}:build")
+        EnvironmentSpec(
+            name, summary, f"elframe_languages.{name}:build", version=_VERSIONS.get(name, 1)
+        )
         for name, summary in _SUMMARIES.items()
     ]

@@ -16,6 +16,5 @@ class Options:
 @hookimpl
 def elframe_environments() -> list[EnvironmentSpec]:
     summary = "Strings of up to eight letters, and regular expressions that match them whole"
-    return [
-        EnvironmentSpec("regular", summary, "elframe_regular.environment:build", options=Options)
-    ]
+    target = "elframe_regular.environment:build"
+    return [EnvironmentSpec("regular", summary, target, version=2, options=Options)]

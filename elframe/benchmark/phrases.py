@@ -1,0 +1,101 @@
+"""A grammar's phrases: those of each size, and those that an explanation is made of."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import product
+from math import inf
+from typing import NamedTuple
+
+from attrs import frozen
+
+from elframe.toolkit.grammar import Grammar
+
+START = "start"
+
+Words = tuple[str, ...]
+Stock = Callable[[str, int], Sequence[Words]]
+"""The phrases that may stand for a symbol, at a size."""
+
+
+class Phrase(NamedTuple):
+    """A node of a derivation. Unlike those of a syntax tree, each is of a symbol of the grammar."""
+
+    symbol: str
+    start: int
+    end: int
+    parts: tuple["Phrase", ...] = ()
+
+    def walk(self) -> Iterator["Phrase"]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+@frozen(eq=False)
+class Productions:
+    words: Mapping[str, Sequence[str]]
+    """By terminal."""
+    expansions: Mapping[str, Sequence[Sequence[str]]]
+    """By nonterminal."""
+    shortest: Mapping[str, float]
+    """The fewest words that each symbol can come to."""
+
+    @classmethod
+    def of(cls, grammar: Grammar) -> "Productions":
+        return cls(grammar._words, grammar._expansions, grammar._shortest)
+
+    @cached_property
+    def whole(self) -> frozenset[str]:
+        """The symbols whose phrases are explanations by themselves."""
+        found = [START]
+        for symbol in found:
+            found += [parts[0] for parts in self.expansions.get(symbol, ()) if len(parts) == 1]
+        return frozenset(found)
+
+    def combine(self, symbol: str, size: int, stock: Stock) -> Iterator[Words]:
+        """A symbol's phrases of a size, made of parts from the stock. A word has the size 1."""
+        if size == 1:
+            yield from ((word,) for word in self.words.get(symbol, ()))
+        for parts in self.expansions.get(symbol, ()):
+            for sizes in _divisions(size, tuple(map(self._bounds, parts))):
+                for pieces in product(*map(stock, parts, sizes)):
+                    yield sum(pieces, ())
+
+    def derive(self, words: Words) -> Phrase | None:
+        """The derivation of an explanation, if it has one."""
+
+        @cache
+        def phrase(symbol: str, start: int, end: int) -> Phrase | None:
+            if symbol in self.words:
+                return Phrase(symbol, start, end) if words[start] in self.words[symbol] else None
+            for parts in self.expansions[symbol]:
+                if (found := sequence(parts, start, end)) is not None:
+                    return Phrase(symbol, start, end, found)
+            return None
+
+        def sequence(parts: Sequence[str], start: int, end: int) -> tuple[Phrase, ...] | None:
+            if not parts:
+                return () if start == end else None
+            least, most = self._bounds(parts[0])
+            room = end - start - sum(self._bounds(part)[0] for part in parts[1:])
+            for size in range(least if parts[1:] else max(least, room), int(min(most, room)) + 1):
+                first = phrase(parts[0], start, start + size)
+                if first and (rest := sequence(parts[1:], start + size, end)) is not None:
+                    return first, *rest
+            return None
+
+        return phrase(START, 0, len(words))
+
+    def _bounds(self, symbol: str) -> tuple[int, float]:
+        """The least and the greatest size that a symbol may have."""
+        return (1, 1) if symbol in self.words else (int(min(self.shortest[symbol], 1)), inf)
+
+
+@cache
+def _divisions(size: int, bounds: tuple[tuple[int, float], ...]) -> list[tuple[int, ...]]:
+    """The ways to divide a size among parts with these bounds."""
+    if not bounds:
+        return [] if size else [()]
+    (least, most), rest = bounds[0], bounds[1:]
+    firsts = range(least, int(min(most, size)) + 1)
+    return [(first, *others) for first in firsts for others in _divisions(size - first, rest)]
