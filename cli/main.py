@@ -16,11 +16,12 @@ from elframe.plugins.registry import registry
 from .render.text import printable
 
 COMMANDS = {
-    "list": "Show the environments, solvers and interpreters",
+    "list": "Show the environments, solvers, generators and interpreters",
     "run": "Build a benchmark, train a solver, solve and score",
     "compare": "Run solvers side by side, and print their table",
     "score": "Score answers that were made elsewhere",
-    "runs": "List, show and remove stored runs",
+    "runs": "List, show, diagnose and remove stored runs",
+    "cache": "Show and prune what is cached",
     "tag": "Say whether an explanation holds of elements",
     "explain": "Find the rule behind your own board",
     "play": "Guess a secret rule, or let a solver guess yours",
@@ -57,7 +58,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ElframeError as error:
-            raise click.ClickException(printable(str(error), keep="\n")) from None
+            raise click.ClickException(printable(error.message, keep="\n")) from None
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise

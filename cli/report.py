@@ -8,10 +8,12 @@ from os import PathLike
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from elframe.evaluation.comparison import Comparison, Row
+from elframe.evaluation.diagnosis import Diagnosis
 from elframe.files import atomic_write, user_path
 from elframe.jsonl import Record
 
 from .render.charts import charts
+from .render.diagnosis import diagnosis_sheets
 from .render.results import verdict
 from .render.sheets import name_among, remarks, sheets
 
@@ -32,6 +34,13 @@ def write_report(
         sheets=sheets(comparison, metrics),
         remarks=remarks(comparison),
         charts={problem: charts(rows) for problem, rows in by_problem.items()},
+        diagnoses={
+            f"{row.problem}: {name_among(row, comparison.rows)}, seed {run.record.seed}": (
+                diagnosis_sheets(Diagnosis.of(run))
+            )
+            for row in comparison.rows
+            for run in row.runs
+        },
         games=_games(comparison.rows),
     )
     with atomic_write(user_path(path)) as file:
@@ -55,5 +64,5 @@ def _games(rows: Sequence[Row]) -> Record:
             index = boards.setdefault(board, len(boards))
             facts = {name: getattr(score, name) for name in ("id", "kind", "hits", "error")}
             games.append(game | facts | {"board": index, "verdict": verdict(score)})
-        runs.append({"name": f"{name}, seed {run.summary['seed']}", "games": games})
+        runs.append({"name": f"{name}, seed {run.record.seed}", "games": games})
     return {"glyphs": list(glyphs), "boards": list(boards), "runs": runs}

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .cache import reads
 from .elements import Element, Elements, Symbol
 from .environment import Environment
 from .errors import ElframeError
@@ -10,6 +11,7 @@ from .interfaces import ConjectureGenerator, Glyph, Interpreter, Language, Solve
 from .plugins.specs import (
     CommandSpec,
     EnvironmentSpec,
+    GeneratorSpec,
     InterpreterSpec,
     Setup,
     SolverSpec,
@@ -28,6 +30,7 @@ from .records import (
     Solution,
     TrainingSet,
 )
+from .search.solver import Rationalist
 from .toolkit.compositional import Compositional
 from .toolkit.exact import ExactInterpreter
 from .toolkit.grammar import Grammar
@@ -36,7 +39,9 @@ from .toolkit.sequences import Sequences
 if TYPE_CHECKING:
     from .authoring.checker import Checkup, check
     from .authoring.scaffold import new_plugin
+    from .cache.upkeep import list_cache, prune_cache
     from .evaluation.comparison import Comparison
+    from .evaluation.diagnosis import Diagnosis
     from .evaluation.runs import Run, find_run, list_runs, remove_runs
     from .exchange.exporting import export
     from .exchange.scoring import score
@@ -49,10 +54,14 @@ if TYPE_CHECKING:
     from .plugins.listing import list_plugins
     from .sweep.api import compare
 
+# From now on, so that no file that a plugin reads goes unnoticed.
+reads.watch()
+
 # Every command imports this package, so the module of a job is imported only when it is used.
 _JOBS = {
     "Checkup": "authoring.checker",
     "Comparison": "evaluation.comparison",
+    "Diagnosis": "evaluation.diagnosis",
     "Config": "experiment.config",
     "Explained": "experiment.explaining",
     "Model": "experiment.model",
@@ -63,6 +72,8 @@ _JOBS = {
     "explain": "interactive.queries",
     "export": "exchange.exporting",
     "find_run": "evaluation.runs",
+    "list_cache": "cache.upkeep",
+    "prune_cache": "cache.upkeep",
     "list_plugins": "plugins.listing",
     "list_runs": "evaluation.runs",
     "load": "interactive.queries",
@@ -83,6 +94,7 @@ __all__ = [
     "Config",
     "Conjecture",
     "ConjectureGenerator",
+    "Diagnosis",
     "Element",
     "Elements",
     "ElframeError",
@@ -92,6 +104,7 @@ __all__ = [
     "Explained",
     "FitReport",
     "Game",
+    "GeneratorSpec",
     "Glyph",
     "Grammar",
     "Interpreter",
@@ -102,6 +115,7 @@ __all__ = [
     "Phenomenon",
     "Problem",
     "Progress",
+    "Rationalist",
     "Run",
     "Sequences",
     "Setup",
@@ -117,11 +131,13 @@ __all__ = [
     "export",
     "find_run",
     "hookimpl",
+    "list_cache",
     "list_plugins",
     "list_runs",
     "load",
     "new_plugin",
     "option",
+    "prune_cache",
     "remove_runs",
     "run",
     "score",

@@ -8,10 +8,29 @@ from traceback import extract_tb
 
 _CONTEXT = 60
 _LISTED = 40
+# What is quoted is the user's text or a whole command, and a line that is indented is an excerpt.
+_FLAG = re.compile(
+    r"^  .*|`[^`]*`|(?<!\w)'[^']*'|\"[^\"]*\"|(?<!\S)--([a-z]+(?:-[a-z]+)*)\b(?![./]\w)", re.M
+)
 
 
 class ElframeError(Exception):
-    """Bad input or an impossible request. The command line prints it without a traceback."""
+    """Bad input or an impossible request. The command line prints it without a traceback.
+
+    The `message` names settings as the command line does. Python's own text has them as keywords.
+    """
+
+    @property
+    def message(self) -> str:
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return _FLAG.sub(lambda m: f"`{m[1].replace('-', '_')}`" if m[1] else m[0], self.message)
+
+
+def flag(setting: str) -> str:
+    """A setting's name on the command line."""
+    return "--" + setting.replace("_", "-")
 
 
 def point_at(text: str, start: int, width: int = 1) -> str:
@@ -41,7 +60,7 @@ def check_words(text: str, known: Collection[str], complaint: str) -> None:
 def describe(error: BaseException) -> str:
     """An exception in one line. One that is a fault in code says where it was raised."""
     if isinstance(error, ElframeError):
-        return str(error)
+        return error.message
     # These two name their own cause, and are raised deep inside Python's import machinery.
     frames = [] if isinstance(error, ImportError | SyntaxError) else extract_tb(error.__traceback__)
     place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
@@ -54,4 +73,4 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except ElframeError as error:
-        raise ElframeError(f"{place}: {error}") from None
+        raise ElframeError(f"{place}: {error.message}") from None

@@ -1,7 +1,7 @@
 """Where elframe keeps things, and writing that leaves the old file or the new one, never half."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -12,6 +12,8 @@ from typing import BinaryIO
 from platformdirs import user_data_path
 
 from .errors import ElframeError
+
+_listeners: dict[Path, Callable[[], None]] = {}
 
 
 def home() -> Path:
@@ -25,18 +27,30 @@ def cache_folder() -> Path:
 
 def user_path(path: str | PathLike[str]) -> Path:
     """A path that a caller named. A notebook has no shell to expand a `~` in it."""
+    if not isinstance(path, str | PathLike):
+        raise ElframeError(f"Expected the path of a file or a folder, not {type(path).__name__}.")
     if path == "":
         raise ElframeError("A path is empty. Write . for the current folder.")
     return Path(os.path.expanduser(path))  # noqa: PTH111  (It leaves a name such as ~draft alone.)
+
+
+def is_writable(path: Path) -> bool:
+    """Whether a file could be put there, with any folders that it needs."""
+    folder = _nearest_parent(path)
+    return folder.is_dir() and os.access(folder, os.W_OK)
 
 
 def check_writable(path: Path) -> None:
     """Refuses, before any long work, a path where `atomic_write` could not put a file."""
     if path.exists() and not path.is_file():
         raise ElframeError(f"Cannot write {path}: it exists, and is not a plain file.")
-    folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
+    if not is_writable(path):
+        folder = _nearest_parent(path)
         raise ElframeError(f"Cannot write {path}: {folder} is not a folder that you may write to.")
+
+
+def _nearest_parent(path: Path) -> Path:
+    return next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
 
 
 @contextmanager
@@ -53,6 +67,19 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+    for folder in path.parents if not path.name.startswith(".") else ():
+        if folder in _listeners:
+            _listeners[folder]()
+
+
+@contextmanager
+def after_each_write(folder: Path, listener: Callable[[], None]) -> Iterator[None]:
+    """Calls `listener` whenever `atomic_write` has put a file in the folder, but a hidden one."""
+    _listeners[folder := Path(os.path.realpath(folder))] = listener
+    try:
+        yield
+    finally:
+        del _listeners[folder]
 
 
 def check_free(folder: Path, names: Sequence[str]) -> None:

@@ -84,6 +84,9 @@ class Language(ABC):
 class Learner:
     """What solvers, generators and interpreters share. Each method is optional."""
 
+    metered: bool = False
+    """Whether each call costs money, so that a run makes none that its answers do not need."""
+
     def fit(self, training: TrainingSet) -> None:
         """Learns from explained phenomena. Leave it out if there is nothing to learn."""
 

@@ -130,6 +130,8 @@ class Answer:
     """The explanation's place, from 1, in the order in which conjectures were tried."""
     cost: Mapping[str, float] = field(factory=dict)
     """Counts of work: `conjectures` tried and `skipped`, `questions`, and each network's calls."""
+    tried: Sequence[str] = field(default=(), repr=False)
+    """Every conjecture that met the board, from which a failure's cause is told."""
 
 
 @frozen(kw_only=True)

@@ -2,7 +2,6 @@
 
 Each line may import those below it.
 
-- `crn`, `exhaustive`, `rationalists`: the solvers that conjecture and criticise.
 - `generator/`: the learned conjecture generator.
 - `interpreter/`, `empiricists/`: the learned interpreter, and the paper's baselines.
 - `training/`: the training loop, its cache, and saved networks.

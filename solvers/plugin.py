@@ -2,7 +2,7 @@
 
 from attrs import frozen, validators
 
-from elframe import SolverSpec, hookimpl, option
+from elframe import GeneratorSpec, InterpreterSpec, SolverSpec, hookimpl, option
 
 from .recipes import RECIPES
 
@@ -45,20 +45,34 @@ class ConsciousOptions(Options):
 
 
 @hookimpl
+def elframe_generators() -> list[GeneratorSpec]:
+    summary = "A network that learns from the training data to guess a board's explanation"
+    target = "elframe_solvers.generator.learned:LearnedGenerator"
+    return [GeneratorSpec("learned", summary, target, options=GeneratorOptions)]
+
+
+@hookimpl
+def elframe_interpreters() -> list[InterpreterSpec]:
+    summary = "A network that learns from the training data what explanations mean"
+    target = "elframe_solvers.interpreter.learned:LearnedInterpreter"
+    return [InterpreterSpec("learned", summary, target, options=InterpreterOptions)]
+
+
+@hookimpl
 def elframe_solvers() -> list[SolverSpec]:
     return [
         SolverSpec(
             "crn",
             "Critical rationalist network: conjectures explanations, and criticises them",
-            "elframe_solvers.crn:Crn",
-            options=GeneratorOptions,
+            "elframe:Rationalist",
+            generator="learned",
             takes_interpreter=True,
         ),
         SolverSpec(
             "exhaustive",
             "Criticises every rule of the language",
-            "elframe_solvers.exhaustive:Exhaustive",
-            options=InterpreterOptions,
+            "elframe:Rationalist",
+            generator="enumeration",
             takes_interpreter=True,
             needs_rules=True,
         ),

@@ -8,31 +8,34 @@ import click
 import elframe
 from elframe.evaluation.metrics import METRICS
 from elframe.files import check_writable
+from elframe.sweep.grid import Each
 
 from ..progress import watch, watched
 from ..render.formats import FORMATS
 from ..render.text import print_json
-from .options import ACTIVE, GAMES, PROBLEM, SEARCH, TRAINING, json_option, settings
+from .options import ACTIVE, GAMES, PROBLEM, SEARCH, TRAINING, json_option, pairs, settings
 
-_REPEATED = {
+_HELP = {
     "env": "An environment, with any options as in NAME:KEY=VALUE.",
-    "data": "A data folder. With one --env too, it gets every metric.",
     "solver": "A solver, with any options as in crn:interpreter=exact, or a name given to `score`.",
-    "rules": "Explained phenomena in training.",
-    "observations": "Observations of each.",
+    "seed": "The first seed.  [default: 0]",
 }
+_FLAGS = ("strict", "scramble")
+
+
+def _swept(context: click.Context, option: click.Parameter, texts: list[str]) -> dict[str, Each]:
+    return {name: Each(values) for name, values in pairs(texts).items()}
+
+
+_SWEPT: dict[str, dict[str, Any]] = {
+    name: {"multiple": True} | ({"help": _HELP[name]} if name in _HELP else {})
+    for name in (*PROBLEM, *GAMES, *TRAINING, *SEARCH, *ACTIVE)
+    if name not in _FLAGS
+} | {"options": {"callback": _swept}}
 
 
 @click.command("compare")
-@settings(
-    *PROBLEM,
-    *GAMES,
-    *TRAINING,
-    *SEARCH,
-    *ACTIVE,
-    seed={"help": "The first seed.  [default: 0]"},
-    **{name: {"multiple": True, "help": f"{text} Repeatable."} for name, text in _REPEATED.items()},
-)
+@settings(*_FLAGS, **_SWEPT)
 @click.option("--seeds", default=1, show_default=True, metavar="N", help="How many seeds.")
 @click.option("--run", "runs", multiple=True, metavar="ID", help="A stored run. Repeatable.")
 @click.option("--fresh", is_flag=True, help="Solve again even what is stored.")
@@ -55,7 +58,10 @@ _REPEATED = {
 def command(
     metrics: tuple[str, ...], style: str, report: Path | None, as_json: bool, **chosen: Any
 ) -> None:
-    """Run each problem × training size × solver × seed that is not stored, and print the table."""
+    """Run each problem × solver × seed that is not stored, and print the table.
+
+    Give any option of a run more than once, and every combination is run.
+    """
     if as_json and style not in ("table", "json"):
         raise click.UsageError(f"Choose one of --json and --format {style}.")
     if report is not None:

@@ -8,10 +8,11 @@ import click
 
 import elframe
 from elframe import Config, Explained
+from elframe.experiment.plan import Plan
 from elframe.plugins.options import spell
 
 from ..progress import watched
-from ..render.text import print_json, printable
+from ..render.text import EMPTY, print_json, printable
 from .options import PROBLEM, TRAINING, json_option, save_option, settings
 
 _LISTED = 10
@@ -19,7 +20,7 @@ _LISTED = 10
 
 @click.command("explain")
 @click.argument("board", metavar="BOARD.csv")
-@settings(*PROBLEM, *TRAINING, "conjectures")
+@settings(*PROBLEM, *TRAINING, "generator", "conjectures")
 @save_option
 @json_option
 def command(board: str, as_json: bool, save: str | None, **chosen: Any) -> None:
@@ -35,9 +36,11 @@ def command(board: str, as_json: bool, save: str | None, **chosen: Any) -> None:
 
 def _remedies(config: Config) -> list[str]:
     """The wider searches that these settings allow."""
+    plan = Plan.of(config)
+    listed = any(part.spec.needs_rules for part in plan.parts.values())
     allowed = {
-        "more --conjectures": "conjectures" not in config.idle_settings(),
-        "--solver exhaustive": config.env and not (config.load or config.solver_spec.needs_rules),
+        "more --conjectures": not plan.is_idle("conjectures"),
+        "--solver exhaustive": config.env and not (config.load or listed),
     }
     return [remedy for remedy in allowed if allowed[remedy]]
 
@@ -51,7 +54,10 @@ def describe(found: Explained, noun: str = "line") -> Iterator[str]:
             yield f"The nearest fits {right} of {found.rows}: {found.nearest}"
             yield "It is refuted by:"
             yield from _listed(
-                [f"{noun} {r.line}: {r.element} is {spell(r.tag)}" for r in found.refuted_by]
+                [
+                    f"{noun} {r.line}: {r.element or EMPTY} is {spell(r.tag)}"
+                    for r in found.refuted_by
+                ]
             )
     elif not found.alternatives:
         yield found.explanation
@@ -60,7 +66,7 @@ def describe(found: Explained, noun: str = "line") -> Iterator[str]:
         fitting = [found.explanation, *found.alternatives]
         yield found.explanation
         yield f"The board does not settle it: at least {len(fitting):,} different meanings fit."
-        yield f"The tag of {found.question} would best tell them apart. They predict:"
+        yield f"The tag of {found.question or EMPTY} would best tell them apart. They predict:"
         yield from _listed(
             [f"{spell(tag):7}{text}" for tag, text in zip(found.predictions, fitting, strict=True)]
         )

@@ -8,20 +8,18 @@ from elframe.plugins.options import spell
 from ..render.text import print_json, printable
 from .options import json_option
 
-_SCOPES = {"environments": "env", "solvers": "solver"}
-
 
 @click.command("list")
 @json_option
 def command(as_json: bool) -> None:
-    """Show the environments, solvers and interpreters, and plugins that failed to load."""
+    """Show the environments, solvers and their parts, and plugins that failed to load."""
     found = elframe.list_plugins()
     if as_json:
         print_json(found)
         return
     page = click.HelpFormatter(max_width=100)
     for title, entries in found.items():
-        rows = []
+        rows, scope = [], "env" if title == "environments" else title.removesuffix("s")
         for entry in entries:
             if title == "failed":
                 rows.append((entry["plugin"], f"({entry['package']}) {entry['reason']}"))
@@ -29,7 +27,7 @@ def command(as_json: bool) -> None:
             only = f" (for {entry['environment']})" if entry.get("environment") else ""
             rows.append((entry["name"], entry["summary"] + only))
             for option in entry["options"]:
-                setting = f"{_SCOPES[title]}.{option['name']}={spell(option['default'])}"
+                setting = f"{scope}.{option['name']}={spell(option['default'])}"
                 rows.append((f"  -o {setting}", option["help"]))
         if rows:
             with page.section(title.capitalize()):

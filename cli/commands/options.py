@@ -1,33 +1,51 @@
 """The options that commands share. `Config` has the default of one that is left out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import attrs
 import click
 
-from elframe.benchmark.builder import OBSERVATIONS
+from elframe.benchmark.builder import BOARD, OBSERVATIONS
 from elframe.benchmark.splits import RULES, TEST_GAMES
-from elframe.experiment.config import CHOICES, Config, flag
+from elframe.errors import flag
+from elframe.experiment.config import CHOICES, Config
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-PROBLEM = ("env", "data", "rules", "observations", "seed", "benchmark_seed", "scramble", "options")
-GAMES = ("games", "split")
+PROBLEM = (
+    "env",
+    "data",
+    "rules",
+    "observations",
+    "seed",
+    "benchmark_seed",
+    "noise",
+    "scramble",
+    "options",
+)
+GAMES = ("games", "board", "split")
 TRAINING = ("solver", "load", "interpreter", "preset", "device")
 ACTIVE = ("active", "questions")
-SEARCH = ("conjectures", "strict")
+SEARCH = ("generator", "conjectures", "strict")
 
 
-def _pairs(context: click.Context, option: click.Parameter, texts: list[str]) -> dict[str, str]:
-    pairs: dict[str, str] = {}
+def pairs(texts: Iterable[str]) -> dict[str, list[str]]:
+    """The values that each of a plugin's options is given."""
+    found: dict[str, list[str]] = {}
     for text in texts:
         name, equals, value = text.partition("=")
         if not equals:
             raise click.BadParameter(f"Write {text!r} as env.KEY=VALUE or solver.KEY=VALUE.")
-        if pairs.setdefault(name.strip(), value) != value:
-            raise click.BadParameter(f"{name!r} is given two values.")
-    return pairs
+        found.setdefault(name.strip(), []).append(value)
+    return found
+
+
+def _once(context: click.Context, option: click.Parameter, texts: list[str]) -> dict[str, str]:
+    for name, values in pairs(texts).items():
+        if len(values) > 1:
+            raise click.BadParameter(f"{name!r} is given twice. Only `compare` takes several.")
+    return {name: value for name, [value] in pairs(texts).items()}
 
 
 _COUNT = {"type": int, "metavar": "N"}
@@ -35,10 +53,17 @@ _SETTINGS: dict[str, tuple[str, dict[str, Any]]] = {
     "env": ("The environment; see `elframe list`.", {"metavar": "NAME"}),
     "data": ("A data folder. With --env too, it gets every metric.", {"metavar": "DIR"}),
     "solver": ("The solver.", {"metavar": "NAME"}),
+    "generator": ("learned, or one from a plugin.  [default: the solver's]", {"metavar": "NAME"}),
+    "name": ("What tables call the solver.", {"metavar": "TEXT"}),
     "load": ("A model from `run --save`, in place of training.", {"metavar": "DIR"}),
     "rules": (f"Explained phenomena in training.  [default: {RULES}]", _COUNT),
     "observations": (f"Observations of each.  [default: {OBSERVATIONS}]", _COUNT),
     "games": (f"Games to solve; fewer need no new training.  [default: {TEST_GAMES}]", _COUNT),
+    "board": (f"Observations on a board.  [default: {BOARD}]", _COUNT),
+    "noise": (
+        "The share of flipped tags in training and on boards.",
+        {"type": float, "metavar": "P"},
+    ),
     "seed": ("Seeds the solver and the benchmark.", _COUNT),
     "benchmark_seed": ("Seeds the benchmark in place of --seed.", _COUNT),
     "split": ("Which games.", {"type": click.Choice(CHOICES["split"])}),
@@ -58,7 +83,7 @@ _SETTINGS: dict[str, tuple[str, dict[str, Any]]] = {
     "device": ("Where networks run, such as cpu or cuda.", {"metavar": "NAME"}),
     "options": (
         "A plugin's own option: env.KEY=VALUE or solver.KEY=VALUE.",
-        {"multiple": True, "metavar": "KEY=VALUE", "callback": _pairs},
+        {"multiple": True, "metavar": "KEY=VALUE", "callback": _once},
     ),
 }
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from elframe import Config, ElframeError, Model
-from elframe.experiment.config import flag
+from elframe import Config, ElframeError, Model, Problem
+from elframe.errors import flag
 from elframe.interactive.games import Interview, Riddle
 
 from ..progress import watch
@@ -23,6 +23,7 @@ _SEED = "Chooses the secret, which is otherwise new each time. With --reverse, s
 @click.option("--kind", metavar="NAME", help="The kind of secret rule, as `run` names kinds.")
 @settings(
     *(name for name in (*PROBLEM, *TRAINING) if name != "data"),
+    "generator",
     "conjectures",
     seed={"help": _SEED},
     active={"help": f"The most questions before each guess.  [default: {QUESTIONS}]"},
@@ -37,14 +38,14 @@ def command(reverse: bool, kind: str | None, **chosen: Any) -> None:
         if kind is not None:
             raise ElframeError("--kind does not apply with --reverse, where the rule is yours.")
         questions = chosen["active"] = QUESTIONS if chosen["active"] is None else chosen["active"]
-        model = Model(Config.of(**chosen), watch())
-        model.solver  # noqa: B018  (Any training comes before the first prompt.)
+        model = Model(Config.of(**chosen), watch()).fit()
         ask_player(Interview(model), model.problem, questions)
         return
     for name, value in chosen.items():
         if value is not None and value is not False and name not in ("env", "seed", "options"):
             raise ElframeError(f"{flag(name)} only applies with --reverse, where a solver plays.")
     seed = randbelow(1_000_000) if chosen["seed"] is None else chosen["seed"]
-    problem = Model(Config.of(**chosen)).problem
+    problem = Problem(Config.of(**chosen))
+    problem.plan.check()
     click.echo(f"Game {seed}. Play it again with --seed {seed}.")
     let_player_guess(Riddle(problem.require_environment(), seed, kind), problem)

@@ -12,7 +12,7 @@ from .options import ACTIVE, GAMES, PROBLEM, SEARCH, TRAINING, json_option, save
 
 
 @click.command("run")
-@settings(*PROBLEM, *GAMES, *TRAINING, *SEARCH, *ACTIVE)
+@settings(*PROBLEM, *GAMES, *TRAINING, *SEARCH, *ACTIVE, "name")
 @click.option("--predictions", metavar="FILE", help="Write each game's answer as a JSON line.")
 @save_option
 @json_option

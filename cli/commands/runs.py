@@ -3,13 +3,15 @@
 from datetime import datetime
 
 import click
+from attrs import asdict
 
 import elframe
 from elframe.evaluation.metrics import METRICS
 
 from ..progress import watch
+from ..render.diagnosis import diagnosis_sheets
 from ..render.results import BREAKDOWN, show_run
-from ..render.terminal import show, table
+from ..render.terminal import plain, show, table
 from ..render.text import print_json, share
 from .options import json_option
 
@@ -18,7 +20,7 @@ from .options import json_option
 @json_option
 @click.pass_context
 def command(context: click.Context, as_json: bool) -> None:
-    """List, show and remove stored runs. `elframe compare --run ID` compares them again."""
+    """List, show, diagnose and remove stored runs. `elframe compare --run ID` compares them."""
     if context.invoked_subcommand is None:
         context.invoke(list_, as_json=as_json)
     elif as_json:
@@ -29,26 +31,26 @@ def command(context: click.Context, as_json: bool) -> None:
 @json_option
 def list_(as_json: bool) -> None:
     """List the stored runs, oldest first."""
-    summaries = [run.summary for run in elframe.list_runs(progress=watch())]
+    runs = elframe.list_runs(progress=watch())
     if as_json:
-        print_json(summaries)
-    elif not summaries:
+        print_json([run.summary for run in runs])
+    elif not runs:
         click.echo("No runs are stored yet.")
     else:
         header = ["Id", "Finished", "Problem", "Solver", "Training", "Seed", "Games"]
         rows = [
             [
-                summary["id"],
-                f"{datetime.fromisoformat(summary['created']).astimezone():%Y-%m-%d %H:%M}",
-                summary["problem"],
-                summary["label"],
-                "{rules}×{observations}".format(**summary["training"]),
-                str(summary["seed"]),
-                str(summary["games"]),
-                *(share(summary["metrics"][metric]) for metric in BREAKDOWN),
-                ", ".join(summary["given"]),
+                record.id,
+                f"{datetime.fromisoformat(record.created).astimezone():%Y-%m-%d %H:%M}",
+                record.problem,
+                record.label,
+                f"{record.training.rules}×{record.training.observations}",
+                str(record.seed),
+                str(record.games),
+                *(share(record.metrics[metric]) for metric in BREAKDOWN),
+                ", ".join(record.given),
             ]
-            for summary in summaries
+            for record in (run.record for run in runs)
         ]
         show(table([*header, *(METRICS[metric] for metric in BREAKDOWN), "Given"], rows))
 
@@ -59,6 +61,19 @@ def list_(as_json: bool) -> None:
 def show_(run_id: str, as_json: bool) -> None:
     """Show a run as it was shown when it finished. The start of its ID is enough."""
     show_run(elframe.find_run(run_id), as_json)
+
+
+@command.command("diagnose")
+@click.argument("run_id", metavar="ID")
+@json_option
+def diagnose(run_id: str, as_json: bool) -> None:
+    """Show a run's failures by cause and by kind of rule, and how its training went."""
+    diagnosis = elframe.Diagnosis.of(elframe.find_run(run_id))
+    if as_json:
+        print_json(asdict(diagnosis))
+        return
+    for sheet in diagnosis_sheets(diagnosis):
+        show(plain(sheet.title, "bold"), table(sheet.header, sheet.rows), "")
 
 
 @command.command("remove")

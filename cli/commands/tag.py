@@ -8,7 +8,7 @@ import elframe
 from elframe.plugins.options import spell
 
 from ..progress import watched
-from ..render.text import print_json, printable
+from ..render.text import EMPTY, print_json, printable
 from .options import PROBLEM, TRAINING, json_option, save_option, settings
 
 _INTERPRETER = "exact, learned, or a plugin's.  [default: exact, with --env and no model]"
@@ -26,6 +26,7 @@ def command(explanation: str, elements: tuple[str, ...], as_json: bool, **chosen
     if as_json:
         print_json(tags)
         return
+    elements = tuple(element or EMPTY for element in elements)
     width = max(map(len, elements))
     for element, tag in zip(elements, tags, strict=True):
         click.echo(f"{printable(element):{width}}  {spell(tag)}")

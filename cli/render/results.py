@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from attrs import asdict
 from rich.console import RenderableType
 
 from elframe import Run
+from elframe.evaluation.diagnosis import Diagnosis
 from elframe.evaluation.intervals import GameScore, by_kind, summarise
 from elframe.evaluation.metrics import HEADLINES, METRICS
 
@@ -40,23 +42,25 @@ def scored(mean: float | None, interval: Sequence[float] | None, count: int, gam
 
 
 def _scores(run: Run) -> Iterator[RenderableType]:
-    summary = run.summary
-    training = "{rules:,} rules × {observations:,} observations".format(**summary["training"])
-    yield plain(f"{summary['label']} on {summary['problem']}, seed {summary['seed']}", "bold")
-    yield plain(f"{training}, {summary['games']:,} games")
-    yield plain(f"Given beyond the data: {', '.join(summary['given']) or 'nothing'}")
+    record, size = run.record, run.record.training
+    training = f"{size.rules:,} rules × {size.observations:,} observations"
+    if record.fingerprints.training is None:
+        training = "No training data"
+    yield plain(f"{record.label} on {record.problem}, seed {record.seed}", "bold")
+    yield plain(f"{training}, {record.games:,} games")
+    yield plain(f"Given beyond the data: {', '.join(record.given) or 'nothing'}")
+    for name, choice in Diagnosis.of(run).choices.items():
+        yield plain(f"{name.capitalize()}: {choice}")
     yield ""
     yield from _metrics(run.scores)
-    for title, amounts in (("Seconds", summary["seconds"]), ("Cost of a game", summary["cost"])):
+    for title, amounts in (("Seconds", asdict(record.seconds)), ("Cost of a game", record.cost)):
         if known := [f"{name} {amount(n)}" for name, n in amounts.items() if n is not None]:
             yield plain(f"{title}: {', '.join(known)}")
-    if summary["errors"]:
-        yield plain(
-            f"Games that ended in an error, and count as misses: {summary['errors']}", "red"
-        )
-    for note in summary["notes"]:
+    if record.errors:
+        yield plain(f"Games that ended in an error, and count as misses: {record.errors}", "red")
+    for note in record.notes:
         yield plain(note, "yellow")
-    yield plain(f"Stored as run {summary['id']}.", "dim")
+    yield plain(f"Stored as run {record.id}.", "dim")
 
 
 def _metrics(scores: Sequence[GameScore]) -> Iterator[RenderableType]:

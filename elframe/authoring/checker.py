@@ -15,6 +15,7 @@ from attrs import frozen
 from elframe.environment import Environment
 from elframe.errors import ElframeError, describe
 from elframe.experiment.config import Config
+from elframe.experiment.plan import Plan
 from elframe.experiment.problem import Problem
 from elframe.progress import Progress
 
@@ -63,8 +64,8 @@ def check(
     """
     settings: dict[str, Any] | None = None
     if isinstance(environment, str):
-        config = Config.of(env=environment, options=options)
-        chosen = attrs.asdict(config.env_options)
+        plan = Plan.of_problem(Config.of(env=environment, options=options)).check()
+        chosen = attrs.asdict(plan.components["env"].options)
         settings = {"env": environment, "options": {f"env.{k}": v for k, v in chosen.items()}}
         environment = _build(settings)
     elif options:
@@ -142,7 +143,4 @@ def _print_fingerprint(size: int) -> None:
 
 
 def _build(settings: dict[str, Any]) -> Environment:
-    environment = Problem(Config.of(**settings)).environment
-    if not isinstance(environment, Environment):
-        raise ElframeError(f"The target of {settings['env']!r} must return an Environment.")
-    return environment
+    return Problem(Config.of(**settings)).require_environment()

@@ -69,6 +69,11 @@ class Builder:
         self._cut = settings.board if settings.board and settings.board < usual_board else None
         self._queries = self._size("queries", None, QUERIES, elements - self._board, elements)
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The training set's rules, and observations of each."""
+        return self._rules, self._observations
+
     @cached_property
     def training(self) -> TrainingSet:
         self._check_wordings(self._allowed[: self._rules])

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from typing import Any, TypeVar
-from zipfile import BadZipFile
 
 import numpy as np
 from attrs import frozen
@@ -27,7 +26,7 @@ _NO_TAGS = np.zeros(0, dtype=bool)
 class BenchmarkCache:
     """Each part is made only if it is not found whole under its `key`."""
 
-    workshop: Cache
+    cache: Cache
 
     def semantics(self, key: object, environment: Environment) -> Semantics:
         """Of the table, which may take gigabytes, just enough is kept to make it again quickly."""
@@ -51,13 +50,17 @@ class BenchmarkCache:
 
         return self._keep("training", key, make, pack, unpack)
 
-    def benchmark(
-        self, key: object, training: TrainingSet, make: Callable[[TrainingSet], Benchmark]
-    ) -> Benchmark:
-        def unpack(header: Any, elements: Elements, tags: Bools) -> Benchmark:
-            return _unpack_games(training, header, elements, tags)
+    def games(self, key: object, make: Callable[[], Benchmark]) -> Benchmark:
+        """A benchmark without its training set."""
+        return self._keep("games", key, make, _pack_games, _unpack_games)
 
-        return self._keep("games", key, lambda: make(training), _pack_games, unpack)
+    def size(self, key: object, make: Callable[[], tuple[int, int]]) -> tuple[int, int]:
+        """That of a training set which is not built."""
+
+        def unpack(size: Any, elements: Elements, tags: Bools) -> tuple[int, int]:
+            return size[0], size[1]
+
+        return self._keep("size", key, make, lambda s: (s, Elements.of([]), _NO_TAGS), unpack)
 
     def _keep(
         self,
@@ -67,19 +70,18 @@ class BenchmarkCache:
         pack: Callable[[T], Packed],
         unpack: Callable[[Any, Elements, Bools], T],
     ) -> T:
-        with self.workshop.bench(name, key) as folder:
+        with self.cache.bench(name, key) as folder:
             path = folder / f"{name}.npz"
-            try:
-                with path.open("rb") as file, np.load(file) as arrays:
-                    header, alphabet = json.loads(arrays["header"].item())
-                    elements = Elements(tuple(map(tuple, alphabet)), arrays["codes"])
-                    tags = arrays["tags"]
-            except (OSError, BadZipFile, EOFError, ValueError):
+            if not path.exists():
                 header, elements, tags = pack(made := make())
                 text = np.bytes_(json.dumps([header, elements.alphabet]))
                 with atomic_write(path) as draft:
                     np.savez(draft, header=text, codes=elements.codes, tags=tags)
                 return made
+            with np.load(path) as arrays:
+                header, alphabet = json.loads(arrays["header"].item())
+                elements = Elements(tuple(map(tuple, alphabet)), arrays["codes"])
+                tags = arrays["tags"]
         return unpack(header, elements, tags)
 
 
@@ -94,7 +96,7 @@ def _pack_games(benchmark: Benchmark) -> Packed:
     return (entries, benchmark.notes), Elements.concatenate(batches), np.concatenate(tags)
 
 
-def _unpack_games(training: TrainingSet, header: Any, elements: Elements, tags: Bools) -> Benchmark:
+def _unpack_games(header: Any, elements: Elements, tags: Bools) -> Benchmark:
     (entries, notes), whole = header, Observations(elements, tags)
     parts = (whole[span] for span in spans(size for entry in entries for size in entry[1:3]))
     games, key = [], {}
@@ -103,4 +105,4 @@ def _unpack_games(training: TrainingSet, header: Any, elements: Elements, tags: 
         games.append(Game(board, queries.elements, name))
         if facts:
             key[name] = Solution(queries.tags, *facts)
-    return Benchmark(training, tuple(games), key, tuple(notes))
+    return Benchmark(TrainingSet(()), tuple(games), key, tuple(notes))

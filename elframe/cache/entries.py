@@ -1,41 +1,24 @@
-"""The cache of things that take long to make, such as trained parts."""
+"""The cache of things that take long to make, such as benchmarks and trained parts."""
 
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
-from importlib.util import find_spec
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from secrets import token_hex
+from tempfile import TemporaryDirectory, mkdtemp
+from weakref import finalize
 
+import attrs
 from attrs import field, frozen
 
-from elframe.files import cache_folder
+from elframe.files import after_each_write, is_writable
 from elframe.hashing import digest
 from elframe.progress import Progress
 
-
-def package_of(target: str) -> str:
-    """The top-level package of a module, or of a spec's target."""
-    return target.partition(":")[0].partition(".")[0]
-
-
-@cache
-def source_digest(module: str) -> str:
-    """A hash of every file in the top-level package of `module`, which is not imported for it.
-
-    A module that is in no package counts with the grammars beside it.
-    """
-    package = package_of(module)
-    origin = getattr(sys.modules.get(package), "__file__", None)
-    if origin is None and (spec := find_spec(package)):
-        origin = spec.origin or next(iter(spec.submodule_search_locations or ())) + "/__init__.py"
-    path = Path(origin or package)
-    if path.name == "__init__.py":
-        files = sorted(path.parent.rglob("*"))
-    else:
-        files = [path, *sorted(path.parent.glob("*.lark"))]
-    sources = [file for file in files if file.is_file() and "__pycache__" not in file.parts]
-    return digest(*(file.read_bytes() for file in sources))
+from . import reads
+from .code import Code
+from .seals import LOCK, empty, open_seal, seal
 
 
 @frozen
@@ -43,36 +26,84 @@ class Cache:
     """Hands out a folder for each thing that is made. Any of them may be deleted between runs."""
 
     root: Path
-    sources: tuple[str, ...] = ()
-    """Modules whose packages' code decides what is made here."""
+    code: Code = field(factory=lambda: Code.of([]))
+    """What decides the things that are made here."""
     progress: Progress = field(factory=Progress)
+
+    @classmethod
+    def scratch(cls, progress: Progress | None = None) -> "Cache":
+        """An empty cache, which is deleted when nothing refers to it any more."""
+        cache = cls(Path(mkdtemp(prefix="elframe-")), Code({}, {}), progress or Progress())
+        finalize(cache, shutil.rmtree, cache.root, ignore_errors=True)
+        return cache
 
     @contextmanager
     def bench(self, name: str, *key: object) -> Iterator[Path]:
         """The folder of the thing that `key` decides, which no other process enters meanwhile.
 
-        Write into it with `atomic_write`, so that whatever is found there is whole.
+        It is empty if what it held is damaged or stale. What is written with `atomic_write`
+        survives even if the process is killed.
         """
-        from filelock import FileLock, Timeout  # Slow to import, and most commands need no lock.
-
-        code = [source_digest(module) for module in (__name__, *self.sources)]
-        folder = self.root / f"{name}-{digest(code, *key)}"
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / "lock")
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            self.progress.note(f"Waiting for another run, which is working on the same {name}.")
-            lock.acquire()
-        try:
+        reads.ignore(self.root)
+        folder = self.root / f"{name}-{digest(attrs.asdict(self.code), *key)}"
+        enter = self._locked(folder, name) if is_writable(folder / LOCK) else _copied(folder)
+        with enter as folder:
+            if (inherited := open_seal(folder)) is None:
+                empty(folder)
             # No other writer is here, so these were left by one that was killed.
-            for draft in folder.glob(".*.tmp"):
+            for draft in folder.rglob(".*.tmp"):
                 draft.unlink()
+
+            def vouch() -> None:
+                seal(folder, (inherited or {}) | self.code.files_read())
+
+            vouch()
+            try:
+                with after_each_write(folder, vouch):
+                    yield folder
+            finally:
+                with suppress(OSError):  # A full disk has said so already; the entry is then stale.
+                    vouch()
+
+    @contextmanager
+    def _locked(self, folder: Path, name: str) -> Iterator[Path]:
+        with ExitStack() as held:
+            if not try_lock(folder, held):
+                self.progress.note(f"Waiting for another run, which is working on the same {name}.")
+                while not try_lock(folder, held, seconds=1):
+                    pass
+            os.utime(folder)  # Pruning goes by the last use.
             yield folder
-        finally:
-            lock.release()
 
 
-def workshop(sources: Sequence[str], progress: Progress) -> Cache:
-    """The user's cache, for what the core makes together with these modules."""
-    return Cache(cache_folder(), tuple(sources), progress)
+def try_lock(folder: Path, held: ExitStack, seconds: float = 0) -> bool:
+    """Locks an entry for as long as `held` is open, unless another process has it."""
+    import filelock  # Slow to import, and most commands need no lock.
+
+    folder.mkdir(parents=True, exist_ok=True)
+    # Some cluster file systems have no locks. A file that nobody else knows of tells.
+    probe = folder / f"{LOCK}-{token_hex(4)}"
+    lock: filelock.BaseFileLock = filelock.SoftFileLock(folder / f"{LOCK}-soft")
+    with suppress(OSError, NotImplementedError), filelock.FileLock(probe, timeout=0):
+        lock = filelock.FileLock(folder / LOCK)
+    probe.unlink(missing_ok=True)
+    try:
+        held.enter_context(lock.acquire(timeout=seconds))
+    except filelock.Timeout:
+        return False
+    except FileNotFoundError:
+        return False  # It was pruned meanwhile.
+    return True
+
+
+@contextmanager
+def _copied(folder: Path) -> Iterator[Path]:
+    """A cache that cannot be written to is still read."""
+    with TemporaryDirectory(prefix="elframe-") as scratch:
+        reads.ignore(Path(scratch))
+        for path in folder.rglob("*"):
+            if path.is_file():
+                copy = Path(scratch, path.relative_to(folder))
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, copy)
+        yield Path(scratch)

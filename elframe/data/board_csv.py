@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -38,6 +38,15 @@ def read_any(board: Board, universe: Universe) -> list[Row]:
     """The different rows of a board, in whichever form it comes."""
     if isinstance(board, str | PathLike):
         return read_board(user_path(board), universe)
+    if not isinstance(board, Iterable):
+        raise ElframeError(
+            "A board is a CSV file, pairs of element and tag, a dictionary or a DataFrame, and not "
+            f"{type(board).__name__}."
+        )
+    if hasattr(board, "columns"):
+        if not set(_COLUMNS) <= set(board.columns):
+            raise ElframeError("A DataFrame needs the columns `element` and `tag` to be a board.")
+        board = cast(Any, board).to_dict("records")
     if isinstance(board, Mapping):
         columns = set(board) == set(_COLUMNS)
         board = zip(*itemgetter(*_COLUMNS)(board), strict=True) if columns else board.items()

@@ -1,40 +1,28 @@
-"""A user's data folder: `train.jsonl`, `test.jsonl`, and optionally `key.jsonl`."""
+"""A user's data as a task: `train.jsonl`, `test.jsonl`, and optionally `key.jsonl`."""
 
 from collections import defaultdict
 from collections.abc import Container, Hashable, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from attrs import evolve
 
 from elframe.arrays import Bools, Ints
+from elframe.benchmark.boards import shorten
 from elframe.benchmark.builder import BenchmarkSettings, check_size
 from elframe.elements import identity
 from elframe.environment import Environment
 from elframe.errors import ElframeError, located
-from elframe.jsonl import Record, entry, quote, read_lines, read_object
+from elframe.jsonl import Record, entry, quote
 from elframe.records import Benchmark, Game, Observations, Phenomenon, Solution, TrainingSet
 
 from .parsing import Notation, read_id, read_tags, read_token
-
-TRAIN, TEST, KEY = "train.jsonl", "test.jsonl", "key.jsonl"
-ATTRIBUTES, UNIVERSE = "attributes.json", "universe.json"
-FILES = (TRAIN, TEST, KEY, ATTRIBUTES, UNIVERSE)
-PUBLISHED_FILES = ("train-*.json", "val.json", "test.json")
+from .sources import ATTRIBUTES, KEY, TEST, TRAIN, UNIVERSE, Source
 
 Rows = tuple[Ints, Bools]
 """Observations whose elements are still rows of a `Notation`."""
-
-
-def data_files(folder: Path) -> list[Path]:
-    """The files of a folder that decide a run."""
-    if not folder.is_dir():
-        raise ElframeError(f"{folder} is not a folder. --data takes the one that holds {TRAIN}.")
-    names = FILES if (folder / TRAIN).exists() else (*FILES, *PUBLISHED_FILES)
-    return sorted(path for name in names for path in folder.glob(name) if path.is_file())
 
 
 class Folder:
@@ -45,12 +33,12 @@ class Folder:
 
     def __init__(
         self,
-        path: Path,
-        protocol: BenchmarkSettings,
+        source: Source,
+        settings: BenchmarkSettings,
         environment: Environment | None,
         attributes: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
-        self._path, self._protocol, self._environment = path, protocol, environment
+        self._source, self._settings, self._environment = source, settings, environment
         self._attributes = attributes or {}
 
     @cached_property
@@ -58,13 +46,13 @@ class Folder:
         merged: dict[str, list[Rows]] = defaultdict(list)
         for explanation, rows in self._phenomena():
             merged[explanation].append(rows)
-        _check_tokenised(list(merged), self._path)
+        _check_tokenised(list(merged), self._source)
         elements, phenomena = self.notation.elements(), []
-        rules = check_size("rules", self._protocol.rules, len(merged))
+        rules = check_size("rules", self._settings.rules, len(merged))
         for explanation, parts in list(merged.items())[:rules]:
             indices, tags = map(np.concatenate, zip(*parts, strict=True))
             with located(f"The observations of {explanation!r}"):
-                count = check_size("observations", self._protocol.observations, len(tags))
+                count = check_size("observations", self._settings.observations, len(tags))
             observations = Observations(elements[indices[:count]], tags[:count])
             phenomena.append(Phenomenon(explanation, observations))
         return TrainingSet(tuple(phenomena), self._ordered())
@@ -72,8 +60,11 @@ class Folder:
     def complete(self, training: TrainingSet) -> Benchmark:
         games, key, notes = self._games()
         if not games:
-            raise ElframeError(f"{self._path} has no games.")
-        games = games[: check_size("games", self._protocol.games, len(games))]
+            raise ElframeError(f"{self._source} has no games.")
+        games = games[: check_size("games", self._settings.games, len(games))]
+        if size := self._settings.board:
+            check_size("board", size, min(len(game.board) for game in games), least=2)
+            games = [evolve(game, board=shorten(game.board, size)) for game in games]
         if missing := sum(game.id not in key for game in games):
             notes.append(f"{missing:,} of {len(games):,} games have no key, and are not scored.")
         return Benchmark(training, tuple(games), key, tuple(notes))
@@ -81,9 +72,9 @@ class Folder:
     @cached_property
     def notation(self) -> Notation:
         attributes = dict(self._attributes)
-        if (path := self._path / ATTRIBUTES).exists():
-            record = read_object(path)
-            with located(str(path)):
+        if self._source.has(ATTRIBUTES):
+            record = self._source.object(ATTRIBUTES)
+            with located(self._source.place(ATTRIBUTES)):
                 for token in record:
                     attributes[read_token(token)] = [*map(read_token, entry(record, token, list))]
         return Notation(self._environment.universe if self._environment else None, attributes)
@@ -91,10 +82,10 @@ class Folder:
     def _ordered(self) -> bool:
         if self._environment:
             return self._environment.universe.ordered
-        if not (path := self._path / UNIVERSE).exists():
+        if not self._source.has(UNIVERSE):
             return True
-        record = read_object(path)
-        with located(str(path)):
+        record = self._source.object(UNIVERSE)
+        with located(self._source.place(UNIVERSE)):
             return bool(read_tags([entry(record, "ordered")])[0])
 
     def _phenomena(self) -> list[tuple[str, Rows]]:
@@ -102,12 +93,12 @@ class Folder:
             explanation = self._explanation(entry(record, "explanation"))
             return explanation, _observations(record, self.notation)
 
-        return read_lines(self._path / TRAIN, read)
+        return self._source.lines(TRAIN, read)
 
     def _games(self) -> tuple[list[Game], dict[str, Solution], list[str]]:
-        if self._protocol.split != "test":
+        if self._settings.split != "test":
             raise ElframeError(f"--split does not apply to a data folder: its games are in {TEST}.")
-        notation, keyed, ordered = self.notation, (self._path / KEY).exists(), self._ordered()
+        notation, keyed, ordered = self.notation, self._source.has(KEY), self._ordered()
         ids: set[str] = set()
 
         def read(record: Record) -> tuple[Rows, Ints, list[str]]:
@@ -118,7 +109,7 @@ class Folder:
             check_board(same, board[1])
             return board, notation.rows(queries), name
 
-        lines = read_lines(self._path / TEST, read)
+        lines = self._source.lines(TEST, read)
         elements = notation.elements()
         games = []
         for number, ((rows, tags), queries, name) in enumerate(lines, start=1):
@@ -141,7 +132,7 @@ class Folder:
                 explanation = self._explanation(explanation)
             return name, self._solution(tags, explanation, record)
 
-        return dict(read_lines(self._path / KEY, read))
+        return dict(self._source.lines(KEY, read))
 
     def _explanation(self, value: object) -> str:
         explanation = self.notation.explanation(value)
@@ -207,7 +198,7 @@ def _filled(record: Record, name: str) -> list[Any]:
     return values
 
 
-def _check_tokenised(explanations: list[str], folder: Path) -> None:
+def _check_tokenised(explanations: list[str], folder: Source) -> None:
     if not explanations:
         raise ElframeError(f"{folder} has no training data.")
     if not any(" " in explanation for explanation in explanations):

@@ -18,8 +18,9 @@ from elframe.hashing import stream
 from elframe.jsonl import Record, entry, quote, read_object
 from elframe.records import Game, Observations, Solution
 
-from .folders import PUBLISHED_FILES, TEST, TRAIN, Folder, Rows, check_board
+from .folders import Folder, Rows, check_board
 from .parsing import Notation, read_tags
+from .sources import PUBLISHED_FILES, TEST, TRAIN
 
 _TRAINING, _VALIDATION, _TEST = PUBLISHED_FILES
 
@@ -35,22 +36,26 @@ def is_published(folder: Path) -> bool:
 class PublishedFolder(Folder):
     """Observations and queries are drawn from the labels, by the benchmark's seed."""
 
+    @property
+    def _path(self) -> Path:
+        return Path(str(self._source))
+
     def _phenomena(self) -> list[tuple[str, Rows]]:
         phenomena = []
         for place, record, rows, tags in _read(self._training_file(), self.notation):
             with located(place):
                 rule = self._explanation(entry(record, "rule"))
-            asked = self._protocol.observations or min(OBSERVATIONS, len(rows))
+            asked = self._settings.observations or min(OBSERVATIONS, len(rows))
             count = check_size("observations", asked, len(rows))
             drawn = draw_distinct(
-                len(rows), count, stream(self._protocol.seed, "observations", rule)
+                len(rows), count, stream(self._settings.seed, "observations", rule)
             )
             phenomena.append((rule, (rows[drawn], tags[drawn])))
         return phenomena
 
     def _games(self) -> tuple[list[Game], dict[str, Solution], list[str]]:
         notation, drawn, dropped = self.notation, [], 0
-        path = self._path / (_TEST if self._protocol.split == "test" else _VALIDATION)
+        path = self._path / (_TEST if self._settings.split == "test" else _VALIDATION)
         for place, record, rows, tags in _read(path, notation):
             with located(place):
                 rule = self._explanation(entry(record, "rule"))
@@ -63,7 +68,7 @@ class PublishedFolder(Folder):
                 dropped += 1
                 continue
             shown = np.flatnonzero(np.isin(rows, board))
-            queries = draw_others(len(rows), QUERIES, shown, stream(self._protocol.seed, rule))
+            queries = draw_others(len(rows), QUERIES, shown, stream(self._settings.seed, rule))
             if not len(queries):
                 raise ElframeError(f'{place}: "table" leaves no structure to ask about.')
             drawn.append(
@@ -77,7 +82,7 @@ class PublishedFolder(Folder):
 
     def _training_file(self) -> Path:
         """The one that is named for the number of rules asked for, or else the largest."""
-        named = self._path / _TRAINING.replace("*", str(self._protocol.rules))
+        named = self._path / _TRAINING.replace("*", str(self._settings.rules))
         if named.exists():
             return named
         files = sorted(self._path.glob(_TRAINING))

@@ -42,6 +42,8 @@ class Notation:
             return self._universe.parse(value)
         if isinstance(value, str):
             return tuple(map(self._token_symbol, normalize("NFC", value)))
+        if isinstance(value, np.ndarray):
+            value = value.tolist()
         if not isinstance(value, list | tuple):
             raise ElframeError(f"An element is a string or a list, not {quote(value)}.")
         element = tuple(map(self._symbol, value))

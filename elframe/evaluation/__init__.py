@@ -1,0 +1,8 @@
+"""Scores, and the runs that keep them.
+
+- `metrics`: what one answer scores.
+- `intervals`: means over games and seeds; `margins` has the bounds that they rest on.
+- `record`: what is stored of a run; `runs` stores and finds them.
+- `diagnosis`: a run's failures by cause.
+- `comparison`: runs side by side.
+"""

@@ -1,16 +1,17 @@
 """Runs side by side: means over seeds, and paired tests on the games that they share."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
+from math import nan
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 import attrs
 from attrs import frozen
 
-from elframe.experiment.provenance import run_key
-from elframe.hashing import digest
+from elframe.errors import ElframeError
 from elframe.jsonl import Record
 
 from .intervals import (
@@ -23,7 +24,12 @@ from .intervals import (
     tabulate,
 )
 from .metrics import HEADLINES
-from .runs import Run
+from .runs import Run, data_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SETTINGS = ("env", "solver", "generator", "interpreter", "seed", "board", "noise")
 
 
 @frozen(eq=False)
@@ -36,13 +42,13 @@ class Row:
 
     @property
     def problem(self) -> str:
-        return str(self.runs[0].summary["problem"])
+        return self.runs[0].record.problem
 
     @property
     def size(self) -> tuple[int, int]:
         """The training set's rules, and observations of each."""
-        training = self.runs[0].summary["training"]
-        return training["rules"], training["observations"]
+        training = self.runs[0].record.training
+        return training.rules, training.observations
 
     @property
     def scores(self) -> list[list[GameScore]]:
@@ -55,28 +61,31 @@ class Row:
         """The mean over seeds. The interval allows for other games, and for other seeds too."""
         return estimate_over_seeds([list(filter(where, part)) for part in self.scores], metric)
 
-    def trainings(self, games: set[str]) -> set[str]:
+    def trainings(self, games: set[str]) -> set[str | None]:
         """The fingerprints of the training sets behind the answers to these games."""
         playing = (run for run in self.runs if any(s.content in games for s in run.scores))
-        return {run.summary["fingerprints"]["training"] for run in playing}
+        return {run.record.fingerprints.training for run in playing}
 
     @cached_property
     def summary(self) -> Record:
-        summaries = [run.summary for run in self.runs]
+        records = [run.record for run in self.runs]
         means, intervals = tabulate(self.estimate)
         return {
             "problem": self.problem,
             "label": self.label,
-            **{key: summaries[0][key] for key in ("env", "solver", "training", "given")},
-            "seeds": [summary["seed"] for summary in summaries],
+            "env": records[0].env,
+            "solver": records[0].solver,
+            "training": attrs.asdict(records[0].training),
+            "given": records[0].given,
+            "seeds": [record.seed for record in records],
             "runs": [run.id for run in self.runs],
-            "games": round(fmean(summary["games"] for summary in summaries)),
-            "errors": sum(summary["errors"] for summary in summaries),
+            "games": round(fmean(record.games for record in records)),
+            "errors": sum(record.errors for record in records),
             "metrics": means,
             "intervals": intervals,
             "counts": count_games([score for scores in self.scores for score in scores]),
-            "seconds": _means([summary["seconds"] for summary in summaries]),
-            "cost": _means([summary["cost"] for summary in summaries]),
+            "seconds": _means([attrs.asdict(record.seconds) for record in records]),
+            "cost": _means([record.cost for record in records]),
         }
 
 
@@ -97,6 +106,7 @@ class PairedTest:
     p: float
     """Of the two-sided sign test, which for one seed is McNemar's exact test."""
     same_training: bool
+    """False if they learned from different data."""
 
 
 class Comparison:
@@ -105,18 +115,38 @@ class Comparison:
     def __init__(self, runs: Sequence[Run], failures: Mapping[str, str] | None = None) -> None:
         self.failures = dict(failures or {})
         self.notes: list[str] = []
-        groups: dict[str, dict[tuple[int, int], Run]] = defaultdict(dict)
+        if not all(isinstance(run, Run) for run in runs):
+            raise ElframeError(
+                "A Comparison takes a list of runs. For ids, use `compare(runs=...)`."
+            )
+        groups: list[dict[tuple[int, int], Run]] = []
         for run in {run.id: run for run in runs}.values():
-            group = groups[_row_key(run)]
-            seeds = run.summary["seed"], run.summary["config"]["benchmark_seed"]
+            alike = (group for group in groups if all(_alike(run, one) for one in group.values()))
+            if (group := next(alike, None)) is None:
+                groups.append(group := {})
+            seeds = run.record.seed, run.record.config["benchmark_seed"]
             if seeds in group:
-                older, run = sorted((group[seeds], run), key=lambda one: one.summary["created"])
+                older, run = sorted((group[seeds], run), key=lambda one: one.record.created)
                 self.notes.append(f"Run {older.id} is left out: {run.id} is a later one of it.")
             group[seeds] = run
-        rows = [tuple(group.values()) for group in groups.values()]
-        self.rows = self._told_apart([Row(runs, runs[0].summary["label"]) for runs in rows])
-        told = (f"{r.problem}: {n}" for r in self.rows for x in r.runs for n in x.summary["notes"])
+        rows = [tuple(group.values()) for group in groups]
+        self.rows = self._told_apart([Row(runs, runs[0].record.label) for runs in rows])
+        told = (f"{r.problem}: {n}" for r in self.rows for x in r.runs for n in x.record.notes)
         self.notes += dict.fromkeys(told)
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each run, with its settings, metrics, times and costs."""
+        return data_frame(
+            {"problem": row.problem, "label": row.label, "id": record.id}
+            | {name: record.config.get(name) for name in _SETTINGS}
+            | {**attrs.asdict(record.training), "games": record.games, "errors": record.errors}
+            | {metric: nan if value is None else value for metric, value in record.metrics.items()}
+            | {f"seconds_{name}": value for name, value in attrs.asdict(record.seconds).items()}
+            | {f"cost_{name}": value for name, value in record.cost.items()}
+            | {"given": ", ".join(record.given)}
+            for row in self.rows
+            for record in (run.record for run in row.runs)
+        )
 
     @cached_property
     def tests(self) -> list[PairedTest]:
@@ -140,7 +170,8 @@ class Comparison:
             if shared := gaps(ours.scores, theirs.scores, metric):
                 wins = sum(g > 0 for g in shared.values()), sum(g < 0 for g in shared.values())
                 lead, low, high = estimate_lead(ours.scores, theirs.scores, metric)
-                same = ours.trainings(set(shared)) == theirs.trainings(set(shared))
+                trainings = ours.trainings(set(shared)), theirs.trainings(set(shared))
+                same = trainings[0] == trainings[1] or {None} in trainings
                 result = len(shared), *wins, lead, (low, high), _sign_test(*wins), same
                 return PairedTest(first, second, metric, *result)
         return None
@@ -149,7 +180,9 @@ class Comparison:
         """Rows that would read alike get the id of a run."""
         names = Counter((row.problem, row.label, row.size) for row in rows)
         if len(names) < len(rows):
-            self.notes.append("Rows marked with a run's id differ in their games, data or code.")
+            self.notes.append(
+                "Rows marked with a run's id differ in their games, data, code or hardware."
+            )
         return [
             Row(row.runs, f"{row.label} ({row.runs[0].id})")
             if names[row.problem, row.label, row.size] > 1
@@ -158,8 +191,19 @@ class Comparison:
         ]
 
 
+def _alike(first: Run, second: Run) -> bool:
+    """Whether two runs differ in nothing but their seeds."""
+    ours, theirs = first.record, second.record
+    return (
+        _row_key(first) == _row_key(second)
+        and (ours.given, ours.hardware) == (theirs.given, theirs.hardware)
+        and all(theirs.files.get(path, read) == read for path, read in ours.files.items())
+    )
+
+
+@lru_cache(4096)
 def _row_key(run: Run) -> str:
-    return digest(run_key(run.summary, "seed", "benchmark_seed", "answers"), run.summary["given"])
+    return run.record.key_without("seed", "benchmark_seed", "answers")
 
 
 def _means(records: Sequence[Mapping[str, float | None]]) -> dict[str, float | None]:

@@ -31,6 +31,8 @@ class GameScore:
     hits: int | None
     rank: int | None
     error: str | None
+    cause: str | None = None
+    """Why the answer is not wholly right."""
 
 
 class Estimate(NamedTuple):

@@ -5,23 +5,31 @@ need only the small ones.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
+from math import nan
 from pathlib import Path
-from typing import Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
-from zlib import error as ZlibError
+from tempfile import mkdtemp
+from typing import TYPE_CHECKING, Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import attrs
+import cattrs
 
 from elframe.errors import ElframeError, suggest
-from elframe.files import atomic_write, home
+from elframe.files import atomic_write, home, is_writable
 from elframe.jsonl import Record
 from elframe.progress import Progress
 
 from .intervals import GameScore
+from .metrics import METRICS
+from .record import FORMAT, RunRecord
 
-FORMAT = 1
+if TYPE_CHECKING:
+    import pandas as pd
+
+_CONVERTER = cattrs.Converter(detailed_validation=False)
 
 
 class Run:
@@ -31,22 +39,40 @@ class Run:
         self.path = path
         self.summary: Record = self._read("summary")
         """What `elframe run --json` prints."""
-        if self.summary.get("format") != FORMAT:
+        if (version := self.summary.get("format")) not in range(1, FORMAT + 1):
             raise ElframeError(
-                f"{path} is a run of format {self.summary.get('format')}, and this version of "
-                f"elframe reads format {FORMAT}."
+                f"{path} is a run of format {version}, and this version of elframe reads formats "
+                f"up to {FORMAT}."
             )
+        with self._reading():
+            self.record = _CONVERTER.structure(self.summary, RunRecord)
+            """The same as `summary`, typed."""
 
     def __repr__(self) -> str:
-        return f"<Run {self.id}: {self.summary['label']} on {self.summary['problem']}>"
+        return f"<Run {self.id}: {self.record.label} on {self.record.problem}>"
 
     @property
     def id(self) -> str:
-        return str(self.summary["id"])
+        return self.record.id
 
     @property
     def metrics(self) -> dict[str, float | None]:
-        return dict(self.summary["metrics"])
+        return dict(self.record.metrics)
+
+    def is_whole(self) -> bool:
+        """Whether every part passes its checksum."""
+        with suppress(ElframeError), self._reading(), ZipFile(self.path) as archive:
+            return all(archive.read(f"{part}.json") for part in ("scores", "games"))
+        return False
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each game, with its metrics and its true and found explanations."""
+        return data_frame(
+            attrs.asdict(score, filter=attrs.filters.exclude("values", "content"))
+            | {"truth": game["truth"], "found": game["found"]}
+            | {metric: score.values.get(metric, nan) for metric in METRICS}
+            for score, game in zip(self.scores, self.games, strict=True)
+        )
 
     @cached_property
     def scores(self) -> list[GameScore]:
@@ -58,20 +84,40 @@ class Run:
         return list(self._read("games"))
 
     def _read(self, part: str) -> Any:
+        with self._reading(), ZipFile(self.path) as archive:
+            return json.loads(archive.read(f"{part}.json"))
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
         try:
-            with ZipFile(self.path) as archive:
-                return json.loads(archive.read(f"{part}.json"))
-        except (BadZipFile, KeyError, ValueError, ZlibError) as error:
-            raise ElframeError(f"The run {self.path} is damaged: {error}") from None
+            yield
+        except Exception as error:  # What zipfile raises depends on which byte is wrong.
+            raise ElframeError(
+                f"The run {self.path} is damaged ({error}). Copy it again, or delete it with "
+                f"`elframe runs remove {self.path.name.partition('-')[0]}`."
+            ) from None
 
 
-def save_run(summary: Record, scores: Sequence[GameScore], games: Sequence[Record]) -> Run:
+def data_frame(rows: Iterable[Record]) -> "pd.DataFrame":
+    try:
+        import pandas as pd
+    except ImportError:
+        raise ElframeError("`to_pandas` needs pandas: pip install pandas.") from None
+    return pd.DataFrame(list(rows))
+
+
+def save_run(
+    record: RunRecord, scores: Sequence[GameScore], games: Sequence[Record], progress: Progress
+) -> Run:
     parts = {
-        "summary": {"format": FORMAT, **summary},
+        "summary": attrs.asdict(record),
         "scores": [attrs.asdict(score) for score in scores],
         "games": games,
     }
-    path = runs_folder() / f"{summary['id']}-{summary['key']}.zip"
+    path = runs_folder() / f"{record.id}-{record.key}.zip"
+    if not is_writable(path):
+        path = Path(mkdtemp(prefix="elframe-"), path.name)
+        progress.note(f"Cannot write to {runs_folder()}, so the run is kept in {path}.")
     with atomic_write(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
         for name, content in parts.items():
             archive.writestr(f"{name}.json", json.dumps(content))
@@ -89,8 +135,8 @@ def list_runs(*, key: str = "*", progress: Progress | None = None) -> list[Run]:
         try:
             runs.append(Run(path))
         except ElframeError as error:
-            (progress or Progress()).note(str(error))
-    return sorted(runs, key=lambda run: run.summary["created"])
+            (progress or Progress()).note(error.message)
+    return sorted(runs, key=lambda run: run.record.created)
 
 
 def find_run(run_id: str) -> Run:
@@ -107,6 +153,8 @@ def remove_runs(*run_ids: str) -> list[str]:
 
 
 def _find(run_id: str) -> Path:
+    if not isinstance(run_id, str):
+        raise ElframeError(f"A run's id is text, as in `run.id`, and not {type(run_id).__name__}.")
     paths = {path.name.partition("-")[0]: path for path in runs_folder().glob("*-*.zip")}
     matches = sorted(name for name in paths if run_id and name.startswith(run_id))
     if not matches:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from elframe.benchmark.diagnostics import describe_data
-from elframe.data.folders import ATTRIBUTES, FILES, KEY, TEST, TRAIN, UNIVERSE
+from elframe.data.sources import ATTRIBUTES, FILES, KEY, TEST, TRAIN, UNIVERSE
 from elframe.elements import Elements, Symbol, attributes_of
 from elframe.errors import ElframeError
 from elframe.experiment.config import Config

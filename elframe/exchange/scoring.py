@@ -2,16 +2,17 @@
 
 from os import PathLike
 
-import numpy as np
+from attrs import evolve
 
 from elframe.data.folders import claim_id, read_answers
 from elframe.data.parsing import Notation
 from elframe.errors import ElframeError
 from elframe.evaluation.runs import Run
 from elframe.experiment.config import Config
+from elframe.experiment.diagnosis import cause_of_failure
 from elframe.experiment.problem import Problem
 from elframe.experiment.provenance import provenance
-from elframe.experiment.results import record
+from elframe.experiment.results import Entrant, record
 from elframe.experiment.solving import Outcome
 from elframe.files import user_path
 from elframe.hashing import file_digest
@@ -20,6 +21,7 @@ from elframe.plugins.registry import registry
 from elframe.plugins.specs import SolverSpec
 from elframe.progress import Progress
 from elframe.records import Answer, Game
+from elframe.search.criticism import hits
 from elframe.sweep.grid import stem
 
 
@@ -38,11 +40,11 @@ def score(
     if not stem(name) or stem(name) in [spec.name for spec in registry().specs(SolverSpec)]:
         raise ElframeError(f"Give the answers a name of their own, which {name!r} is not.")
     path, problem = user_path(predictions), Problem(Config.of(**settings, solver=name), progress)
-    facts = provenance(problem.config, solver=False)
+    facts = provenance(problem.plan, problem)
     reader = _Reader(problem)
     if not (answers := dict(read_lines(path, reader.read))):
         raise ElframeError(f"{path} has no answers.")
-    facts["config"]["answers"] = file_digest(path)
+    facts = evolve(facts, config={**facts.config, "answers": file_digest(path)})
     games = [game for game in problem.benchmark.games if game.id in answers]
     notes = []
     if len(games) < len(problem.benchmark.games):
@@ -54,15 +56,15 @@ def score(
         )
         if len(faulty) == reader.explained:
             notes.append("Give --scramble if the answers are in made-up words, and only then.")
-    return record(
-        problem,
-        games,
-        [Outcome(answers[game.id]) for game in games],
-        facts,
+    entrant = Entrant(
         label=f"{name}:scramble=true" if problem.config.scramble else name,
         given=["exact interpreter"] if reader.interpreted else [],
+        trained=True,
         notes=notes,
     )
+    causes = [cause_of_failure(problem, game, answers[game.id]) for game in games]
+    outcomes = [Outcome(answers[g.id], cause=c) for g, c in zip(games, causes, strict=True)]
+    return record(problem, evolve(problem.benchmark, games=tuple(games)), outcomes, facts, entrant)
 
 
 class _Reader:
@@ -106,8 +108,8 @@ class _Reader:
         interpreter = self._problem.environment.interpreter
         try:
             [tags] = interpreter.tag([explanation], game.queries)
-            [on_board] = interpreter.tag([explanation], game.board.elements)
+            chances = interpreter.probabilities([explanation], game.board.elements)
         except ElframeError:
             self.unreadable.append(game.id)
             return Answer(None, explanation)
-        return Answer(tags, explanation, int(np.count_nonzero(on_board == game.board.tags)))
+        return Answer(tags, explanation, int(hits(chances, game.board.tags).sum()))

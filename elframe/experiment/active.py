@@ -8,12 +8,13 @@ from attrs import evolve
 
 from elframe.arrays import Bools, Ints
 from elframe.benchmark.boards import draw_distinct
+from elframe.benchmark.noise import flips
 from elframe.cache.journal import appending, entries
 from elframe.elements import Elements
 from elframe.errors import ElframeError
 from elframe.hashing import stream
 from elframe.interfaces import Solver
-from elframe.records import Answer, Benchmark, Game, Observations, TrainingSet
+from elframe.records import Answer, Benchmark, Game, Observations
 from elframe.semantics import Semantics
 
 from .config import Config
@@ -64,9 +65,6 @@ class Experimenter(Solver):
         self._solver, self._config, self._journal = solver, config, journal
         self._key, self._semantics = benchmark.key, semantics
 
-    def fit(self, training: TrainingSet) -> None:
-        self._solver.fit(training)
-
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
         for game in games:
             rows, questions = self._experiment(game)
@@ -83,7 +81,11 @@ class Experimenter(Solver):
 
     def _experiment(self, game: Game) -> tuple[list[int], int]:
         """The pool rows of the finished board, and how many of them were asked for."""
-        semantics, seed, truth = self._semantics, self._config.protocol.seed, self._truth(game.id)
+        semantics, seed, truth = (
+            self._semantics,
+            self._config.benchmark_settings.seed,
+            self._truth(game.id),
+        )
         unscored = np.ones(len(truth), dtype=bool)
         unscored[semantics.locate(game.queries)] = False
         random = stream(seed, "opening", game.id)
@@ -105,10 +107,13 @@ class Experimenter(Solver):
         return rows, len(rows) - opening
 
     def _truth(self, game_id: str) -> Bools:
+        """What the solver is told of each element of the pool, if it asks."""
         index = self._semantics.class_of(self._key[game_id].explanation or "")
         if index is None:
             raise ElframeError("Nothing can answer questions about a game with no known rule.")
-        return self._semantics.tags(index)
+        tags, seed = self._semantics.tags(index), self._config.benchmark_settings.seed
+        noise = self._config.noise
+        return tags ^ flips(len(tags), noise, seed, game_id) if noise else tags
 
     def _observe(self, truth: Bools, rows: list[int]) -> Observations:
         return Observations(self._semantics.elements[rows], truth[rows])

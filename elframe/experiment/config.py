@@ -1,39 +1,38 @@
-"""Every choice that a user makes about a run."""
+"""Every choice that a user makes about a run. It is plain data: `Plan` looks the names up."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Mapping
 from os import PathLike
-from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, TypeAlias, TypeVar, get_type_hints
 
 import attrs
 from attrs import field, frozen
 
 from elframe.benchmark.builder import BenchmarkSettings
-from elframe.errors import ElframeError, located, suggest
+from elframe.data.sources import MemorySource
+from elframe.environment import Environment
+from elframe.errors import ElframeError, flag, located, suggest
 from elframe.files import user_path
-from elframe.plugins.options import build_options, convert, spell
-from elframe.plugins.registry import registry
-from elframe.plugins.specs import (
-    BUILT_IN_INTERPRETERS,
-    CONJECTURES,
-    DEVICE,
-    PRESET,
-    EnvironmentSpec,
-    InterpreterSpec,
-    NoOptions,
-    SolverSpec,
-)
+from elframe.interfaces import ConjectureGenerator, Interpreter, Solver
+from elframe.plugins.options import convert
+from elframe.plugins.specs import CONJECTURES, DEVICE, LEARNED, PRESET
 
 from .saved import SavedModel
+
+T = TypeVar("T")
+Choice: TypeAlias = str | T | Callable[..., T]
+"""The name of an installed plugin, an object, or a class or a function that makes one."""
 
 CHOICES = {
     "split": ("test", "validation"),
     "preset": ("fast", "paper"),
     "questions": ("chosen", "random"),
 }
+ROLES = ("env", "solver", "generator", "interpreter")
+PROBLEM_SETTINGS = ("board", "noise")
+"""The settings that make another problem of an environment or a data folder."""
 SOLVER_SETTINGS = (
     "load",
+    "generator",
     "interpreter",
     "conjectures",
     "strict",
@@ -50,22 +49,42 @@ def _folder(path: str | PathLike[str] | None) -> str | None:
     return None if path is None else str(user_path(path))
 
 
+def _data(data: Any) -> str | MemorySource | None:
+    if isinstance(data, Mapping):
+        return MemorySource(data)
+    if data is None or isinstance(data, MemorySource):
+        return data
+    if not isinstance(data, str | PathLike):
+        raise ElframeError(
+            'Data is a folder, or {"train": records, "test": records, "key": records} with a list '
+            f"or a DataFrame for each, and not {type(data).__name__}."
+        )
+    return _folder(data)
+
+
 @frozen(kw_only=True)
 class Config:
     """The options of `elframe run`. A size of None is the usual one, as far as it fits."""
 
-    env: str | None = None
-    data: str | None = field(default=None, converter=_folder)
-    solver: str = "crn"
+    env: Choice[Environment] | None = None
+    data: str | MemorySource | None = field(default=None, converter=_data)
+    solver: Choice[Solver] = "crn"
+    generator: Choice[ConjectureGenerator] | None = None
+    """None is the solver's own choice."""
+    interpreter: Choice[Interpreter] = LEARNED
     load: str | None = field(default=None, converter=_folder)
     """The folder of a saved model, which takes the place of training."""
+    name: str | None = None
+    """What tables call the solver."""
     rules: int | None = None
     observations: int | None = None
     games: int | None = None
+    board: int | None = None
+    noise: float = 0.0
+    """The chance that a tag is flipped, in training and on boards."""
     seed: int = 0
     benchmark_seed: int | None = None
     split: str = "test"
-    interpreter: str = "learned"
     conjectures: int = CONJECTURES
     strict: bool = False
     scramble: bool = False
@@ -88,9 +107,12 @@ class Config:
         for name, value in chosen.items():
             if name not in types:
                 raise ElframeError(f"There is no setting {name!r}. {suggest(name, types)}")
-            if name not in ("data", "load", "options"):
+            if name in ROLES:
+                chosen[name] = value.strip() if isinstance(value, str) else value
+            elif name not in ("data", "load", "options"):
                 with located(flag(name)):
                     chosen[name] = convert(value, types[name])
+        check_options(chosen.get("options", {}))
         if "load" in chosen:
             chosen = SavedModel(user_path(chosen["load"])).complete(chosen)
         return cls(**chosen)
@@ -104,123 +126,35 @@ class Config:
         for name in ("rules", "observations", "games", "conjectures", "active"):
             if (size := getattr(self, name)) is not None and size < 1:
                 raise ElframeError(f"{flag(name)} must be at least 1, not {size}.")
+        if not 0 <= self.noise <= 0.5:
+            raise ElframeError(f"--noise must be from 0 to 0.5, not {self.noise}.")
+        if self.name == "":
+            raise ElframeError("--name is empty.")
         if self.active is None and self.changed("questions"):
             raise ElframeError("--questions needs --active, which says how many.")
         if self.active is not None and self.data is not None:
             raise ElframeError("--active does not apply to --data: files cannot answer questions.")
-        for name in self.options:
-            if not name.startswith(("env.", "solver.")):
-                raise ElframeError(f"Write the option {name!r} as env.{name} or solver.{name}.")
-        self.env_options  # noqa: B018  (Reading them checks them.)
-
-    @cached_property
-    def saved(self) -> SavedModel | None:
-        return None if self.load is None else SavedModel(Path(self.load))
-
-    def as_trained(self, name: str) -> Any:
-        """A setting as it was for training, which for a loaded model was in another run."""
-        if self.saved:
-            return self.saved.config[name]
-        return self.protocol.seed if name == "benchmark_seed" else getattr(self, name)
+        if self.active is not None and self.board is not None:
+            raise ElframeError("--board does not apply with --active, where questions make it.")
+        check_options(self.options)
 
     @property
-    def protocol(self) -> BenchmarkSettings:
+    def benchmark_settings(self) -> BenchmarkSettings:
         seed = self.seed if self.benchmark_seed is None else self.benchmark_seed
-        return BenchmarkSettings(self.rules, self.observations, self.games, seed, self.split)
-
-    @property
-    def env_spec(self) -> EnvironmentSpec | None:
-        return None if self.env is None else registry().find(EnvironmentSpec, self.env)
-
-    @property
-    def env_options(self) -> Any:
-        spec = self.env_spec
-        return build_options(spec.options if spec else NoOptions, "env", self.options)
-
-    @property
-    def solver_spec(self) -> SolverSpec:
-        return registry().find(SolverSpec, self.solver)
-
-    @property
-    def solver_options(self) -> Any:
-        return build_options(self.solver_spec.options, "solver", self.options)
-
-    @property
-    def interpreter_spec(self) -> InterpreterSpec | None:
-        """None for the learned and the exact interpreter, which need no plugin of their own."""
-        if self.interpreter != "learned" and self.env is None:
-            raise ElframeError(f"--interpreter {self.interpreter} needs --env.")
-        if self.interpreter in BUILT_IN_INTERPRETERS:
-            return None
-        return registry().find(InterpreterSpec, self.interpreter, self.env)
-
-    @property
-    def given(self) -> list[str]:
-        """What the solver has beyond the training data."""
-        given = ["rule list"] if self.solver_spec.needs_rules else []
-        if self.interpreter != "learned":
-            spec = self.interpreter_spec
-            given += [f"{self.interpreter} interpreter", *(spec.given if spec else ())]
-        if (earlier := self.as_trained("interpreter")) not in ("learned", self.interpreter):
-            given.append(f"{earlier} interpreter in training")
-        return given
-
-    @property
-    def problem(self) -> str:
-        """The environment and the data folder, as a table names them."""
-        names = [] if self.env is None else [self.label("env")]
-        if self.data is not None:
-            names.append(f"{Path(self.data).resolve().name}/")
-        return " ".join(names)
+        sizes = self.rules, self.observations, self.games
+        return BenchmarkSettings(*sizes, seed, self.split, self.board)
 
     def changed(self, *names: str) -> dict[str, Any]:
         """Those of these settings that are not at their defaults."""
         fields = attrs.fields_dict(Config)
         return {n: getattr(self, n) for n in names if getattr(self, n) != fields[n].default}
 
-    def idle_settings(self) -> tuple[str, ...]:
-        """The settings that mean nothing to this solver."""
-        if not self.solver_spec.takes_interpreter:
-            return ("interpreter", "conjectures", "strict")
-        return ("conjectures",) if self.solver_spec.needs_rules else ()
 
-    def check_solver(self) -> None:
-        """Refuses, before any long work, what the solver cannot do or would ignore."""
-        if self.saved:
-            self._check_loadable(self.saved)
-        for name in self.changed(*self.idle_settings()):
-            raise ElframeError(f"{flag(name)} does not apply to the solver {self.solver!r}.")
-        if self.solver_spec.needs_rules and self.env is None:
-            raise ElframeError(f"The solver {self.solver!r} needs a rule list, and so --env.")
-        self.solver_options, self.interpreter_spec  # noqa: B018  (Reading them checks them.)
-
-    def _check_loadable(self, saved: SavedModel) -> None:
-        """Refuses settings that would need another training."""
-
-        def require(name: str, asked: object, trained: object) -> None:
-            if spell(asked) != spell(trained):
-                raise ElframeError(
-                    f"The model in {self.load} was trained with {name}{spell(trained)}, and not "
-                    f"{spell(asked)}. That is settled by its training."
-                )
-
-        for name in ("solver", "preset", "scramble"):
-            require(f"{flag(name)} ", getattr(self, name), saved.config[name])
-        for name in self.changed("rules", "observations"):
-            require(f"{flag(name)} ", getattr(self, name), saved.size[name])
-        for key, trained in saved.config["options"]["solver"].items():
-            require(f"-o solver.{key}=", getattr(self.solver_options, key), trained)
-
-    def label(self, scope: str) -> str:
-        """The `env` or `solver` as `compare` names it, as in `crn:interpreter=exact`."""
-        chosen = self.solver_options if scope == "solver" else self.env_options
-        usual = attrs.asdict(type(chosen)())
-        parts = self.changed(*SOLVER_SETTINGS) if scope == "solver" else {}
-        parts |= {key: value for key, value in attrs.asdict(chosen).items() if value != usual[key]}
-        listed = ",".join(f"{key}={spell(value)}" for key, value in parts.items())
-        return f"{getattr(self, scope)}:{listed}".removesuffix(":")
-
-
-def flag(setting: str) -> str:
-    """A setting's name on the command line."""
-    return "--" + setting.replace("_", "-")
+def check_options(options: object) -> None:
+    if not isinstance(options, Mapping):
+        raise ElframeError(
+            f'Options are a dictionary like {{"solver.effort": 2}}, not {options!r}.'
+        )
+    for name in options:
+        if "." not in str(name):
+            raise ElframeError(f"Write the option {name!r} as env.{name} or solver.{name}.")

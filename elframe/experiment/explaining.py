@@ -11,6 +11,8 @@ from elframe.data.board_csv import Row, observations
 from elframe.elements import Elements
 from elframe.hashing import stream
 from elframe.interfaces import Interpreter, Universe
+from elframe.search.criticism import hits
+from elframe.search.questions import choose_question
 from elframe.semantics import MAX_ELEMENTS
 
 MAX_COMPARED = 2_000
@@ -35,7 +37,7 @@ class Explained:
     alternatives: tuple[str, ...] = ()
     """Others that fit, each different in meaning from all before it."""
     question: str | None = None
-    """The element whose tag would divide the explanation and the alternatives most evenly."""
+    """The element whose tag would best divide the explanation and the alternatives."""
     predictions: tuple[bool, ...] = ()
     """The tag that the explanation, and then each alternative, gives to the question."""
     nearest: str | None = None
@@ -59,7 +61,7 @@ def examine(
     if not conjectures:
         return found
     chances = interpreter.probabilities(conjectures, board.elements)
-    wrong = (chances > 0.5) != board.tags
+    wrong = ~hits(chances, board.tags)
     readable = np.flatnonzero(~np.isnan(chances).any(axis=1))
     if fitting := [conjectures[index] for index in readable if not wrong[index].any()]:
         size = MAX_ELEMENTS if exact else _NETWORK_ELEMENTS
@@ -89,9 +91,9 @@ def _compare(
     first, *others = (fitting[index] for index in kept)
     if not others:
         return evolve(found, explanation=first)
-    holding = bits.count_columns(bits.widen(packed[kept]), len(pool))
-    # Among equally good questions, a short one is the easiest to answer.
-    best = np.lexsort((pool.lengths, abs(2 * holding - len(kept))))[:1]
+    # Among equally good questions the first is chosen, and a short one is the easiest to answer.
+    order = np.argsort(pool.lengths, kind="stable")
+    best = order[[choose_question(interpreter, [first, *others], pool[order]) or 0]]
     return evolve(
         found,
         explanation=first,

@@ -1,14 +1,14 @@
-"""The screen between a solver and the world: all that passes it is renamed and stripped."""
+"""What passes between a solver and the world is renamed, and stripped of all but its content."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
 
 from attrs import evolve
 
 from elframe.arrays import Bits, Bools, Floats
 from elframe.elements import Elements
-from elframe.interfaces import Interpreter, Solver
+from elframe.errors import ElframeError
+from elframe.interfaces import ConjectureGenerator, Interpreter, Solver
 from elframe.records import Answer, Conjecture, Game, Observations, TrainingSet
 from elframe.semantics import MAX_RULES
 
@@ -44,19 +44,42 @@ class Translated(Interpreter):
         return list(map(self._explanation, texts)), self._elements(elements)
 
 
+class TranslatedGenerator(ConjectureGenerator):
+    """A generator that knows the real names, for a solver that is shown made-up ones."""
+
+    def __init__(self, generator: ConjectureGenerator, naming: Naming) -> None:
+        self._inner, self._naming = generator, naming
+        self.convincing_board = generator.convincing_board
+
+    def propose(self, boards: Sequence[Observations], count: int) -> list[Sequence[str]]:
+        proposals = self._inner.propose(list(map(self._reveal, boards)), count)
+        return [list(map(self._naming.hide, proposed)) for proposed in proposals]
+
+    def revise(self, board: Observations, refuted: Sequence[Conjecture]) -> Sequence[str]:
+        real = [evolve(one, explanation=self._naming.reveal(one.explanation)) for one in refuted]
+        return list(map(self._naming.hide, self._inner.revise(self._reveal(board), real)))
+
+    def stages(self, budget: int) -> Sequence[int]:
+        return self._inner.stages(budget)
+
+    def cost(self, count: int) -> Mapping[str, float]:
+        return self._inner.cost(count)
+
+    def revision_cost(self, count: int) -> Mapping[str, float]:
+        return self._inner.revision_cost(count)
+
+    def _reveal(self, board: Observations) -> Observations:
+        return evolve(board, elements=self._naming.reveal_elements(board.elements))
+
+
 class IsolatedSolver(Solver):
-    """A plugin's solver, which its callers address in the real names."""
+    """A fitted solver, which its callers address in the real names."""
 
     def __init__(self, solver: Solver, naming: Naming) -> None:
         self._inner, self._naming = solver, naming
-
-    def has(self, method: str) -> bool:
-        """Whether the solver has its own version of an optional method."""
-        return getattr(type(self._inner), method) is not getattr(Solver, method)
-
-    def fit(self, training: TrainingSet) -> None:
-        self._inner.fit(hide_training(training, self._naming))
-        self._expose_interpreter()
+        self._real = lru_cache(maxsize=2 * MAX_RULES)(naming.reveal)
+        if solver.interpreter is not None:
+            self.interpreter = Translated(solver.interpreter, naming.hide, naming.hide_elements)
 
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
         # Named afresh by content, as a user's own ids might give the rules away.
@@ -69,23 +92,19 @@ class IsolatedSolver(Solver):
     def ask(self, board: Observations, candidates: Elements) -> int | None:
         return self._inner.ask(_hide(board, self._naming), self._naming.hide_elements(candidates))
 
-    def save(self, folder: Path) -> None:
-        self._inner.save(folder)
-
-    def load(self, folder: Path) -> None:
-        self._inner.load(folder)
-        self._expose_interpreter()
-
-    def _expose_interpreter(self) -> None:
-        if (inner := self._inner.interpreter) is not None:
-            self.interpreter = Translated(inner, self._naming.hide, self._naming.hide_elements)
-
     def _reveal(self, answer: Answer) -> Answer:
-        reveal = self._naming.reveal
+        if not isinstance(answer, Answer):
+            raise ElframeError(
+                f"A solver answers with elframe.Answer, not {type(answer).__name__}."
+            )
+        if type(self._naming) is Naming:
+            return answer
+        reveal = self._real
         return evolve(
             answer,
             explanation=answer.explanation and reveal(answer.explanation),
             rivals=tuple(Conjecture(reveal(r.explanation), int(r.hits)) for r in answer.rivals),
+            tried=list(map(reveal, answer.tried)),
         )
 
 

@@ -1,8 +1,8 @@
-"""What a solver is put to: an environment, a data folder, or a folder of an environment's data."""
+"""What a solver is put to: an environment, a user's data, or both."""
 
 from collections.abc import Collection
 from functools import cached_property
-from pathlib import Path
+from typing import Protocol
 
 import attrs
 
@@ -10,25 +10,41 @@ from elframe.benchmark.builder import Builder
 from elframe.benchmark.cache import BenchmarkCache
 from elframe.benchmark.diagnostics import oddities
 from elframe.benchmark.leakage import admit_environment, admit_games
+from elframe.benchmark.noise import noisy_game, noisy_training
+from elframe.benchmark.probe import probe
 from elframe.benchmark.training_summary import TrainingSummary
-from elframe.cache.entries import workshop
+from elframe.cache.code import Code
+from elframe.cache.entries import Cache
 from elframe.data.folders import Folder
 from elframe.data.inferred_universe import InferredUniverse
 from elframe.data.paper_format import PublishedFolder, is_published
 from elframe.data.parsing import Notation
+from elframe.data.sources import TRAIN, FolderSource
 from elframe.elements import Element, attributes_of
 from elframe.environment import Environment
 from elframe.errors import ElframeError
+from elframe.files import cache_folder
 from elframe.interfaces import Glyph, Universe
-from elframe.plugins.registry import registry
 from elframe.progress import Progress
 from elframe.records import Benchmark, TrainingSet
 from elframe.semantics import Semantics
 
 from .active import leave_room
 from .config import Config
-from .provenance import data_digest, option_files
+from .plan import Plan
 from .scrambling import Naming, Scramble
+
+_NO_TRAINING = TrainingSet(())
+
+
+class Task(Protocol):
+    """Where a benchmark comes from: it is generated, or read from records in one of two forms."""
+
+    @property
+    def training(self) -> TrainingSet: ...
+
+    def complete(self, training: TrainingSet) -> Benchmark:
+        """The games and their key, around a training set that may be empty."""
 
 
 class Problem:
@@ -36,24 +52,34 @@ class Problem:
 
     def __init__(self, config: Config, progress: Progress | None = None) -> None:
         self.config, self.progress = config, progress or Progress()
+        self.plan = Plan.of_problem(config)
+        self.plan.check_options(name for name in config.options if name.startswith("env."))
+        self._settings = config.benchmark_settings
+        # Read now, so that a loaded model has no further need of its folder.
+        self._saved_summary = self.plan.saved and self.plan.saved.training_summary
 
     @cached_property
     def environment(self) -> Environment | None:
-        if (spec := self.config.env_spec) is None:
+        if (component := self.plan.env) is None:
             return None
-        environment: Environment = registry().build(spec, self.config.env_options)
-        if self.config.saved:
+        environment: Environment = component.build(component.options)
+        if self.plan.saved:
             admit_environment(self.training_summary, environment)
         return environment
-
-    @cached_property
-    def semantics(self) -> Semantics:
-        return self._shelf.semantics(self._variant, self.require_environment())
 
     def require_environment(self) -> Environment:
         if self.environment is None:
             raise ElframeError("Only an environment knows what rules mean: name one with --env.")
         return self.environment
+
+    @cached_property
+    def behaviour(self) -> str | None:
+        """A hash of what the environment does, which shows changes that its code does not."""
+        return probe(self.environment) if self.environment else None
+
+    @cached_property
+    def semantics(self) -> Semantics:
+        return self._cache.semantics(self._variant, self.require_environment())
 
     @cached_property
     def universe(self) -> Universe:
@@ -72,52 +98,81 @@ class Problem:
         """The names that a solver, or the reader of an export, is shown."""
         if not self.config.scramble:
             return Naming()
-        return Scramble(self.config.as_trained("benchmark_seed"), self.words)
+        return Scramble(self.plan.as_trained("benchmark_seed"), self.words)
 
     @property
     def words(self) -> Collection[str]:
         """The language's vocabulary, as far as it is known."""
-        return (
-            self.environment.language.vocabulary
-            if self.environment
-            else self.training_summary.words
-        )
+        if self.environment:
+            return self.environment.language.vocabulary
+        return self.training_summary.words if self.has_training else ()
+
+    @property
+    def has_training(self) -> bool:
+        """Whether there is training data, or a saved model's summary of it."""
+        source = self.plan.source
+        return bool(self.plan.saved or source is None or source.has(TRAIN) or self._is_published)
 
     @cached_property
     def training_summary(self) -> TrainingSummary:
-        return (
-            self.config.saved.training_summary
-            if self.config.saved
-            else TrainingSummary.of(self.training)
-        )
+        return self._saved_summary or TrainingSummary.of(self.training)
 
     @cached_property
     def training(self) -> TrainingSet:
         """It is empty where a saved model is loaded."""
-        if self.config.saved:
-            return TrainingSet(())
-        protocol = self.config.protocol
-        key = self._contents, protocol.rules, protocol.observations, protocol.seed
-        return self._shelf.training(key, lambda: self._source.training)
+        if self.plan.saved:
+            return _NO_TRAINING
+        training = self._cache.training(self._training_key, lambda: self._task.training)
+        noise = self.config.noise
+        return noisy_training(training, noise, self._settings.seed) if noise else training
+
+    @property
+    def unbuilt_size(self) -> tuple[int, int]:
+        """The size of the training set that the games leave room for. No data is read for it."""
+        if self.plan.source:
+            return 0, 0
+        return self._cache.size(self._training_key, lambda: self._builder.size)
+
+    @cached_property
+    def test(self) -> Benchmark:
+        """The games and their key alone, for which no training set is built or read."""
+        config, saved, seed = self.config, self.plan.saved, self._settings.seed
+        if saved and config.env is None and config.data is None:
+            own = saved.config["env"]
+            advice = f"Install and name its environment {own!r}" if own else "Name an --env"
+            raise ElframeError(f"There are no games for this model. {advice}, or give --data.")
+        key = self._contents, attrs.astuple(self._settings), saved and saved.id
+        test = self._cache.games(key, lambda: self._task.complete(_NO_TRAINING))
+        if self.plan.source and self.environment:
+            test = attrs.evolve(test, notes=(*test.notes, *self.semantics.notes))
+        if config.active is not None:
+            test = leave_room(test, self.semantics, seed)
+        if config.noise:
+            games = tuple(noisy_game(game, config.noise, seed) for game in test.games)
+            test = attrs.evolve(test, games=games)
+        return test
 
     @cached_property
     def benchmark(self) -> Benchmark:
-        config = self.config
-        if config.saved and config.env is None and config.data is None:
-            own = config.as_trained("env")
-            advice = f"Install and name its environment {own!r}" if own else "Name an --env"
-            raise ElframeError(f"There are no games for this model. {advice}, or give --data.")
-        key = self._contents, attrs.astuple(config.protocol), config.saved and config.saved.id
-        benchmark = self._shelf.benchmark(key, self.training, lambda t: self._source.complete(t))
-        if config.data is not None:
-            sampled = self.semantics.notes if self.environment else []
-            notes = (*benchmark.notes, *oddities(self.training_summary, benchmark), *sampled)
-            benchmark = attrs.evolve(benchmark, notes=notes)
-        if config.active is not None:
-            benchmark = leave_room(benchmark, self.semantics, config.protocol.seed)
-        if config.saved:
-            benchmark = self._admitted(benchmark)
-        return benchmark
+        """The games with the training set, against which they are checked."""
+        training = self.training  # First, as its faults are the likelier cause of the games' own.
+        benchmark = attrs.evolve(self.test, training=training)
+        notes = list(benchmark.notes)
+        if self.plan.source:
+            notes += oddities(self.training_summary, benchmark)
+        if saved := self.plan.saved:
+            semantics = self.semantics if self.environment else None
+            admit_games(self.training_summary, benchmark, semantics)
+            if self.environment is None and benchmark.key:
+                notes.append(
+                    "With no environment, a game of a class that the model was trained on "
+                    "goes unnoticed unless its key has the very words of a training explanation."
+                )
+            if self.config.data is None and saved.config["data"] is not None:
+                notes.append(
+                    "The model learned from a data folder, but these games are not that one's."
+                )
+        return attrs.evolve(benchmark, notes=tuple(notes))
 
     def draw(self, element: Element) -> list[Glyph]:
         if self.environment:
@@ -125,40 +180,43 @@ class Problem:
         tokens = [symbol[0] for symbol in element]
         return [Glyph(("" if all(len(token) == 1 for token in tokens) else " ").join(tokens))]
 
-    def _admitted(self, benchmark: Benchmark) -> Benchmark:
-        admit_games(self.training_summary, benchmark, self.semantics if self.environment else None)
-        notes = list(benchmark.notes)
-        if self.environment is None and benchmark.key:
-            notes.append(
-                "With no environment, a game of a class that the model was trained on "
-                "goes unnoticed unless its key has the very words of a training explanation."
-            )
-        if self.config.data is None and self.config.as_trained("data") is not None:
-            notes.append(
-                "The model learned from a data folder, but these games are not that one's."
-            )
-        return attrs.evolve(benchmark, notes=tuple(notes))
-
-    @property
-    def _shelf(self) -> BenchmarkCache:
-        spec = self.config.env_spec
-        return BenchmarkCache(workshop([spec.target] if spec else [], self.progress))
+    @cached_property
+    def _cache(self) -> BenchmarkCache:
+        env = self.plan.env
+        if env and env.is_object:
+            return BenchmarkCache(Cache.scratch(self.progress))
+        code = Code.of([env.spec.module] if env else [])
+        return BenchmarkCache(Cache(cache_folder() / "benchmarks", code, self.progress))
 
     @cached_property
     def _variant(self) -> object:
         """All that decides the environment, but for its code."""
-        spec, options = self.config.env_spec, self.config.env_options
-        return spec and (spec.name, spec.version, attrs.asdict(options), option_files(options))
+        if (env := self.plan.env) is None:
+            return None
+        options = attrs.asdict(env.options), env.option_files()
+        return env.name, env.spec.version, options, self.behaviour
 
     @cached_property
     def _contents(self) -> object:
-        return self._variant, data_digest(self.config)
+        return self._variant, self.plan.source and self.plan.source.digest()
+
+    @property
+    def _training_key(self) -> object:
+        settings = self._settings
+        return self._contents, settings.rules, settings.observations, settings.seed
+
+    @property
+    def _is_published(self) -> bool:
+        return isinstance(source := self.plan.source, FolderSource) and is_published(source.path)
 
     @cached_property
-    def _source(self) -> Builder | Folder:
-        if self.config.data is None:
-            return Builder(self.semantics, self.config.protocol)
-        path = Path(self.config.data)
-        kind = PublishedFolder if is_published(path) else Folder
-        known = attributes_of(self.training_summary.sample.alphabet) if self.config.saved else None
-        return kind(path, self.config.protocol, self.environment, known)
+    def _builder(self) -> Builder:
+        return Builder(self.semantics, self._settings)
+
+    @cached_property
+    def _task(self) -> Task:
+        if (source := self.plan.source) is None:
+            return self._builder
+        known = attributes_of(self.training_summary.sample.alphabet) if self.plan.saved else None
+        kind = PublishedFolder if self._is_published else Folder
+        return kind(source, self._settings, self.environment, known)

@@ -1,84 +1,45 @@
-"""Everything that decides a result, found without importing any plugin's heavy code."""
+"""Everything that decides a result, found without importing any solver's heavy code."""
 
-from contextlib import suppress
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
-from os.path import isfile
-from pathlib import Path
+from collections.abc import Iterable
 from typing import Any
 
 import attrs
 
-from elframe.cache.entries import package_of, source_digest
-from elframe.data.folders import data_files
-from elframe.hashing import digest, file_digest
+from elframe.cache.code import CORE, Code
+from elframe.evaluation.record import Provenance
+from elframe.plugins.components import Component
 from elframe.plugins.registry import registry
-from elframe.plugins.specs import Spec
 
-from .config import Config
-
-
-def data_digest(config: Config) -> str | None:
-    """A hash of the data folder's files, wherever it lies."""
-    if config.data is None:
-        return None
-    return digest({path.name: file_digest(path) for path in data_files(Path(config.data))})
+from .plan import Plan
+from .problem import Problem
 
 
-def option_files(options: Any) -> dict[str, str]:
-    """A hash of each file that a plugin's options name."""
-    values = attrs.asdict(options).values()
-    names = [n for value in values for n in (value if isinstance(value, list | tuple) else [value])]
-    # Unlike `Path.is_file`, this takes text that is too long to be a path.
-    return {n: file_digest(Path(n)) for n in names if isinstance(n, str) and isfile(n)}  # noqa: PTH113
+def code_of(components: Iterable[Component[Any]]) -> Code:
+    """The code of those that are installed, with the versions of their packages."""
+    specs = [component.spec for component in components if not component.is_object]
+    code = Code.of(spec.module for spec in specs)
+    offers = map(registry().offer, specs)
+    versions = {offer.package: offer.version for offer in offers}
+    return Code(code.sources, {CORE: registry().version} | code.versions | versions)
 
 
-def provenance(config: Config, *, solver: bool = True) -> dict[str, Any]:
-    """The resolved `config`, and the `versions` and `sources` of the code that it runs.
-
-    Answers that were made elsewhere have no `solver` here.
-    """
-    resolved = attrs.asdict(config) | {
-        "benchmark_seed": config.protocol.seed,
-        "env_version": config.env_spec.version if config.env_spec else None,
-        "data_digest": data_digest(config),
-        "model_id": config.saved and config.saved.id,
-        "option_files": option_files(config.env_options)
-        | (option_files(config.solver_options) if solver else {}),
-        "options": {
-            "env": attrs.asdict(config.env_options),
-            "solver": attrs.asdict(config.solver_options) if solver else {},
+def provenance(plan: Plan, problem: Problem) -> Provenance:
+    """The resolved settings, and the code that they run."""
+    config, components = plan.config, plan.components
+    options = {role: attrs.asdict(component.options) for role, component in components.items()}
+    resolved: dict[str, Any] = {
+        name: plan.setting(name) for name in attrs.fields_dict(type(config))
+    } | {
+        "benchmark_seed": config.benchmark_settings.seed,
+        "env_version": plan.env.spec.version if plan.env else None,
+        "env_sample": problem.behaviour,
+        "data_digest": plan.source and plan.source.digest(),
+        "model_id": plan.saved and plan.saved.id,
+        "objects": {role: one.identity() for role, one in components.items() if one.is_object},
+        "option_files": {
+            k: v for one in components.values() for k, v in one.option_files().items()
         },
+        "options": {"env": {}, "solver": {}} | options,
     }
-    return {"config": resolved, **code_of(config, solver=solver)}
-
-
-def code_of(config: Config, *, solver: bool = True) -> dict[str, dict[str, str]]:
-    """The part of `provenance` that depends on what is installed."""
-    plugins = [config.env_spec, config.solver_spec if solver else None, config.interpreter_spec]
-    specs: list[Spec] = [spec for spec in plugins if spec]
-    offers = [registry().offer(spec) for spec in specs]
-    modules = ["elframe", *(package_of(spec.target) for spec in specs)]
-    return {
-        "versions": _library_versions() | {offer.package: offer.version for offer in offers},
-        "sources": {module: source_digest(module) for module in modules},
-    }
-
-
-def run_key(facts: dict[str, Any], *ignored: str) -> str:
-    """Runs with the same `provenance` have the same key, wherever their folders lie.
-
-    So do those that differ only in the `ignored` settings.
-    """
-    config = facts["config"] | dict.fromkeys(("data", "load", *ignored))
-    return digest(config, facts["versions"], facts["sources"])
-
-
-@cache
-def _library_versions() -> dict[str, str]:
-    versions = {}
-    for package in ("elframe", "numpy", "torch"):
-        with suppress(PackageNotFoundError):
-            # What follows a plus names the build, in which a laptop and a cluster may differ.
-            versions[package] = version(package).partition("+")[0]
-    return versions
+    code = code_of(components.values())
+    return Provenance(config=resolved, versions=code.versions, sources=code.sources)

@@ -1,25 +1,30 @@
 """The main job: build the benchmark, train, solve, score."""
 
 from contextlib import nullcontext
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
 
 from elframe.benchmark.diagnostics import describe_data
-from elframe.cache.entries import workshop
-from elframe.data.folders import data_files
+from elframe.cache.code import Code
+from elframe.cache.entries import Cache
+from elframe.data.sources import FolderSource
 from elframe.errors import ElframeError
+from elframe.evaluation.record import Provenance, Seconds
 from elframe.evaluation.runs import Run
-from elframe.files import check_writable, user_path
+from elframe.files import cache_folder, check_writable, user_path
 from elframe.jsonl import Record, write_lines
 from elframe.progress import Progress
-from elframe.records import Answer, Game
+from elframe.records import Answer, Benchmark, Game
 
 from .active import Experimenter
 from .config import Config
+from .diagnosis import cause_of_failure, training_accuracy
 from .model import Model
-from .provenance import provenance, run_key
-from .results import record
+from .plan import Plan
+from .provenance import provenance
+from .results import Entrant, record
 from .saved import ENTRIES
 from .solving import solve_all
 
@@ -35,71 +40,98 @@ def run(
 
     Trained parts come from the cache. Games are solved afresh, unless the run was interrupted.
     """
-    started = perf_counter()
-    config, progress = Config.of(**settings), progress or Progress()
-    config.check_solver()
-    model, facts = Model(config, progress), provenance(config)
-    destination = None if predictions is None else user_path(predictions)
-    folder = None if save is None else user_path(save)
-    if destination:
-        _check_destination(destination, config, folder)
-    if folder:
-        model.check_savable(folder)
+    return evaluate(
+        Model(Config.of(**settings), progress),
+        None if predictions is None else user_path(predictions),
+        None if save is None else user_path(save),
+    )
+
+
+def evaluate(model: Model, predictions: Path | None = None, save: Path | None = None) -> Run:
+    started, problem, progress = perf_counter(), model.problem, model.progress
+    if predictions:
+        _check_destination(predictions, model.plan, save)
+    if save:
+        model.check_savable(save)
+    trains = bool(model.build().assembly.learners)
+    facts = provenance(model.plan, problem)
 
     with progress.task("Preparing the benchmark", 1) as advance:
-        benchmark = model.problem.benchmark
+        benchmark = problem.benchmark if trains else problem.test
         advance(1)
-    for note in (describe_data(model.problem.training_summary, benchmark), *benchmark.notes):
+    if trains:
+        progress.note(describe_data(problem.training_summary, benchmark))
+    for note in benchmark.notes:
         progress.note(note)
 
-    model.built  # noqa: B018  (Importing the solver is no part of its fitting.)
     before_fit = perf_counter()
-    model.solver  # noqa: B018
+    model.fit()
     fit_seconds = perf_counter() - before_fit
     # The model is written before it meets a game, but appears last, so that the run can resume.
-    with model.saving(folder) if folder else nullcontext():
-        return _play(model, facts, started, fit_seconds, destination)
+    with model.saving(save) if save else nullcontext():
+        return _play(model, benchmark, facts, started, fit_seconds, predictions)
 
 
 def _play(
     model: Model,
-    facts: Record,
+    benchmark: Benchmark,
+    facts: Provenance,
     started: float,
     fit_seconds: float,
     predictions: Path | None,
 ) -> Run:
-    config, progress, problem = model.config, model.progress, model.problem
-    solver, benchmark = model.solver, problem.benchmark
-    with workshop([], progress).bench("answers", run_key(facts)) as folder:
-        journal, before_solving = folder / "answers.jsonl", perf_counter()
-        asked, experimenter = folder / "questions.jsonl", None
+    config, progress, problem, solver = model.config, model.progress, model.problem, model.solver
+    code, reports = Code(dict(facts.sources), {}), model.assembly.reports()
+    cache = Cache.scratch() if model.plan.has_objects else Cache(cache_folder() / "answers", code)
+    hardware = [(report.device, report.threads) for report in reports.values()]
+    with cache.bench("answers", facts.key_without(), hardware) as folder:
+        before_solving, experimenter = perf_counter(), None
         if config.active is not None:
+            asked = folder / "questions"
             experimenter = Experimenter(solver, config, benchmark, problem.semantics, asked)
-        outcomes = solve_all(experimenter or solver, benchmark.games, journal, progress)
-        # Answers kept from an interrupted run took their time too.
-        earlier = sum(outcome.seconds for outcome in outcomes) - (perf_counter() - before_solving)
-        result = record(
-            problem,
-            benchmark.games,
-            outcomes,
-            facts,
-            label=config.label("solver"),
-            given=config.given,
-            started=started - max(0.0, earlier),
-            fit_seconds=fit_seconds,
-            boards=experimenter.boards() if experimenter else None,
+        diagnose = partial(cause_of_failure, problem)
+        outcomes = solve_all(
+            experimenter or solver, benchmark.games, folder / "answers", progress, diagnose
         )
+        solving = sum(outcome.seconds for outcome in outcomes)
+        # Answers kept from an interrupted run took their time too.
+        started -= max(0.0, solving - (perf_counter() - before_solving))
+        entrant = Entrant(
+            label=model.plan.label,
+            given=model.assembly.given(),
+            trained=bool(model.assembly.learners),
+            fit=reports,
+            training_accuracy=_training_accuracy(model),
+            files=code.files_read(),
+        )
+        boards = experimenter.boards() if experimenter else None
+        seconds = partial(_seconds, fit_seconds, solving, started)
+        result = record(problem, benchmark, outcomes, facts, entrant, seconds, boards)
         if predictions is not None:
             answers = (outcome.answer for outcome in outcomes)
             write_lines(predictions, map(_prediction, benchmark.games, answers))
-        journal.unlink()
-        asked.unlink(missing_ok=True)
+        # After errors the answers stay, so that the next run solves only those games again.
+        for journal in folder.glob("*.journal") if not result.record.errors else ():
+            journal.unlink()
     return result
 
 
-def _check_destination(path: Path, config: Config, save: Path | None) -> None:
-    inputs = [] if config.data is None else data_files(Path(config.data))
-    inputs += config.saved.files() if config.saved else []
+def _seconds(fit: float, solve: float, started: float) -> Seconds:
+    return Seconds(fit, solve, perf_counter() - started)
+
+
+def _training_accuracy(model: Model) -> float | None:
+    learners = model.assembly.learners
+    learner = learners.get("interpreter" if model.plan.interpreter else "solver")
+    if learner is None or learner.metered or model.plan.saved:
+        return None
+    interpreter = model.assembly.interpreter()
+    return training_accuracy(interpreter, model.problem.training) if interpreter else None
+
+
+def _check_destination(path: Path, plan: Plan, save: Path | None) -> None:
+    inputs = plan.source.files() if isinstance(plan.source, FolderSource) else []
+    inputs += plan.saved.files() if plan.saved else []
     if path.resolve() in {file.resolve() for file in inputs}:
         raise ElframeError(
             f"--predictions would overwrite {path}, which is part of the data or the model."

@@ -1,35 +1,55 @@
 """The folder of a saved model. It is all data: nothing in it is imported, unpickled or run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
+import attrs
+
 from elframe.benchmark.training_summary import TrainingSummary
+from elframe.cache import reads
 from elframe.errors import ElframeError, describe
+from elframe.evaluation.record import Provenance
 from elframe.hashing import digest, file_digest
-from elframe.interfaces import Solver
+from elframe.interfaces import Learner
 from elframe.jsonl import Record, read_object, write_object
 from elframe.plugins.registry import registry
-from elframe.plugins.specs import EnvironmentSpec
+from elframe.plugins.specs import LEARNED, EnvironmentSpec
 
-FORMAT = 1
-SOLVER, OUTLINE, MANIFEST = ENTRIES = "solver", "training.json", "model.json"
+FORMAT = 2
+SOLVER, SUMMARY, MANIFEST = ENTRIES = "solver", "training.json", "model.json"
+_PARTS = ("generator", "interpreter")
 
 
-def write_model(folder: Path, solver: Solver, summary: TrainingSummary, facts: Record) -> None:
-    """Fills an empty folder. `facts` are the provenance of the training."""
-    (folder / SOLVER).mkdir()
-    solver.save(folder / SOLVER)
-    write_object(folder / OUTLINE, summary.record())
+def write_model(
+    folder: Path, learners: Mapping[str, Learner], summary: TrainingSummary, facts: Provenance
+) -> None:
+    """Fills an empty folder with what each role has learned."""
+    places = {role: SOLVER if role == SOLVER else f"{SOLVER}/{role}" for role in learners}
+    for role, learner in learners.items():
+        (folder / places[role]).mkdir(parents=True, exist_ok=True)
+        learner.save(folder / places[role])
+    write_object(folder / SUMMARY, summary.record())
     manifest = {
         "created": datetime.now(UTC).isoformat(),
         "training": summary.size | {"fingerprint": summary.fingerprint},
-        **facts,
+        **attrs.asdict(facts),
+        "parts": {role: {"name": facts.config[role], "folder": places[role]} for role in places},
         "files": {name: file_digest(path) for name, path in _files(folder).items()},
     }
     write_object(folder / MANIFEST, {"format": FORMAT, "id": digest(manifest), **manifest}, 2)
+
+
+def _migrate(manifest: Record) -> Record:
+    """In format 1, the solver kept all that was learned, its own learned parts included."""
+    config = manifest["config"]
+    options = config["options"] | dict.fromkeys(_PARTS, config["options"]["solver"])
+    config = config | {"generator": None, "noise": 0.0, "objects": {}, "options": options}
+    parts = {role: {"name": LEARNED, "folder": SOLVER} for role in _PARTS}
+    parts[SOLVER] = {"name": config["solver"], "folder": SOLVER}
+    return manifest | {"config": config, "parts": parts}
 
 
 class SavedModel:
@@ -43,16 +63,19 @@ class SavedModel:
                 f"{folder} is not a saved model, which is a folder with the {MANIFEST} that "
                 "`elframe run --save DIR` writes."
             )
-        if version != FORMAT:
+        if not 1 <= version <= FORMAT:
             raise ElframeError(
                 f"{folder} is a model of format {version}, and this version of elframe reads "
-                f"format {FORMAT}. A later format needs a later elframe."
+                f"formats up to {FORMAT}. A later format needs a later elframe."
             )
         self.id: str = self._manifest.pop("id", "")
         """A hash of all that the model holds."""
         if self.id != digest(self._manifest):
             raise self._damaged(MANIFEST, "has changed since it was saved")
         with self._reading():
+            if version == 1:
+                self._manifest = _migrate(self._manifest)
+            self._parts: dict[str, dict[str, str]] = self._manifest["parts"]
             self.config: Record = self._manifest["config"]
             """The resolved settings of the run that trained it."""
             self.size: Record = self._manifest["training"]
@@ -61,7 +84,17 @@ class SavedModel:
         """A caller's settings, with the model's in place of those that were left out."""
         saved = self.config
         taken = {name: saved[name] for name in ("solver", "preset", "seed")}
-        options = {f"solver.{key}": value for key, value in saved["options"]["solver"].items()}
+        # An interpreter that it did not learn, such as the exact one, is for each run to name.
+        if "interpreter" in self._parts:
+            taken["interpreter"] = self._parts["interpreter"]["name"]
+        if saved["generator"] is not None:
+            taken["generator"] = saved["generator"]
+        for role in saved["objects"].keys() & taken.keys() - chosen.keys():
+            raise ElframeError(
+                f"The {role} of the model in {self.folder} was the Python object {saved[role]}. "
+                f"Load it from Python, and pass such an object as `{role}`."
+            )
+        options: Record = {}
         if chosen.get("seed", saved["seed"]) == saved["seed"]:
             taken["benchmark_seed"] = saved["benchmark_seed"]
         installed = [spec.name for spec in registry().specs(EnvironmentSpec)]
@@ -78,11 +111,27 @@ class SavedModel:
     @cached_property
     def training_summary(self) -> TrainingSummary:
         with self._reading():
-            return TrainingSummary.restore(read_object(self._intact / OUTLINE))
+            return TrainingSummary.restore(read_object(self._intact / SUMMARY))
 
-    def restore(self, solver: Solver) -> None:
+    def options_of(self, role: str, name: object) -> Record:
+        """The options under which a part was trained, if the model has it."""
+        holder = self._holder(role, name)
+        return dict(self.config["options"][holder]) if holder else {}
+
+    def restore(self, role: str, name: str, learner: Learner) -> None:
+        if (holder := self._holder(role, name)) is None:
+            raise ElframeError(
+                f"The model in {self.folder} has no trained {role} {name!r}, and no data to train "
+                f"one on. Name another with --{role}."
+            )
+        reads.ignore(self.folder)
         with self._reading():
-            solver.load(self._intact / SOLVER)
+            learner.load(self._intact / self._parts[holder]["folder"])
+
+    def _holder(self, role: str, name: object) -> str | None:
+        """The role whose folder has this part. Parts of one name may share their networks."""
+        roles = [role] if role == SOLVER else [role, *_PARTS]
+        return next((r for r in roles if r in self._parts and self._parts[r]["name"] == name), None)
 
     def files(self) -> list[Path]:
         return [self.folder / name for name in (MANIFEST, *self._manifest["files"])]
@@ -114,5 +163,5 @@ class SavedModel:
 
 
 def _files(folder: Path) -> dict[str, Path]:
-    paths = [folder / OUTLINE, *sorted((folder / SOLVER).rglob("*"))]
+    paths = [folder / SUMMARY, *sorted((folder / SOLVER).rglob("*"))]
     return {path.relative_to(folder).as_posix(): path for path in paths if path.is_file()}

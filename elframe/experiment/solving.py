@@ -1,6 +1,8 @@
 """Collecting a solver's answers, so that neither a fault nor an interruption loses any."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from math import inf
+from numbers import Real
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -24,23 +26,32 @@ class Outcome:
     answer: Answer
     error: str | None = None
     seconds: float = 0.0
+    cause: str | None = None
+    """Why the answer is wrong, if it is."""
 
 
 def solve_all(
-    solver: Solver, games: Sequence[Game], journal: Path, progress: Progress
+    solver: Solver,
+    games: Sequence[Game],
+    journal: Path,
+    progress: Progress,
+    diagnose: Callable[[Game, Answer], str | None],
 ) -> list[Outcome]:
     """Each game's outcome. Answers go to `journal` as they come, and those there are kept."""
     outcomes = _recover(journal, games)
     if outcomes:
-        progress.note(f"Resuming with the {len(outcomes):,} answers of an interrupted run.")
+        progress.note(f"Resuming with the {len(outcomes):,} answers of an earlier run.")
     left = [position for position in range(len(games)) if position not in outcomes]
     with appending(journal) as keep, progress.task("Solving", len(games), len(outcomes)) as advance:
         start = perf_counter()
         attempts = _attempt(solver, [games[position] for position in left])
         for position, outcome in zip(left, attempts, strict=True):
-            outcomes[position] = outcome = attrs.evolve(outcome, seconds=perf_counter() - start)
+            outcome = attrs.evolve(outcome, seconds=perf_counter() - start)
             if outcome.error is None:
+                cause, answer = diagnose(games[position], outcome.answer), outcome.answer
+                outcome = attrs.evolve(outcome, answer=attrs.evolve(answer, tried=()), cause=cause)
                 keep([position, *_encode(outcome)])
+            outcomes[position] = outcome
             advance(1)
             start = perf_counter()
     if all(outcome.error for outcome in outcomes.values()):
@@ -83,22 +94,29 @@ def _checked(answer: Answer, game: Game) -> Answer:
         explanation=" ".join((answer.explanation or "").split()) or None,
         hits=None if answer.hits is None else int(answer.hits),
         rank=None if answer.rank is None else int(answer.rank),
-        cost={str(name): int(count) for name, count in answer.cost.items()},
+        rivals=tuple(Conjecture(rival.explanation, int(rival.hits)) for rival in answer.rivals),
+        cost={str(name): _amount(name, amount) for name, amount in answer.cost.items()},
     )
 
 
-def _encode(outcome: Outcome) -> tuple[float, dict[str, Any]]:
+def _amount(name: object, amount: Any) -> float:
+    if not (isinstance(amount, Real) and 0 <= float(amount) < inf):
+        raise ElframeError(f"The cost {name!r} must be a number from 0 up, not {amount!r}.")
+    return float(amount)
+
+
+def _encode(outcome: Outcome) -> tuple[float, str | None, dict[str, Any]]:
     tags = outcome.answer.tags
     packed = None if tags is None else np.packbits(tags).tobytes().hex()
-    return outcome.seconds, attrs.asdict(outcome.answer) | {"tags": packed}
+    return outcome.seconds, outcome.cause, attrs.asdict(outcome.answer) | {"tags": packed}
 
 
 def _recover(journal: Path, games: Sequence[Game]) -> dict[int, Outcome]:
     outcomes = {}
-    for position, seconds, fields in entries(journal):
+    for position, seconds, cause, fields in entries(journal):
         if fields["tags"] is not None:
             packed = np.frombuffer(bytes.fromhex(fields["tags"]), dtype=np.uint8)
             fields["tags"] = bits.unpack(packed, len(games[position].queries))
         fields["rivals"] = tuple(Conjecture(**rival) for rival in fields["rivals"])
-        outcomes[position] = Outcome(Answer(**fields), seconds=seconds)
+        outcomes[position] = Outcome(Answer(**fields), seconds=seconds, cause=cause)
     return outcomes

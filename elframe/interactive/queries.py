@@ -31,8 +31,9 @@ def tag(
     The interpreter is the exact one if there is an environment, and no model is saved or loaded.
     """
     exact = settings.get("env") is not None and settings.get("load") is None and save is None
-    interpreter = settings.get("interpreter") or ("exact" if exact else "learned")
-    config = Config.of(**settings | {"interpreter": interpreter})
+    if exact and settings.get("interpreter") is None:
+        settings["interpreter"] = "exact"
+    config = Config.of(**settings)
     if config.interpreter != "learned" and settings.get("solver") is not None:
         raise ElframeError("--solver only applies here with --interpreter learned.")
     with _consulted(Model(config, progress), save) as model:
@@ -55,9 +56,7 @@ def load(
     folder: str | PathLike[str], *, progress: Progress | None = None, **settings: object
 ) -> Model:
     """The model that was saved in a folder, which it has no further need of."""
-    model = Model(Config.of(load=folder, **settings), progress)
-    model.solver, model.problem.training_summary  # noqa: B018  (Reading them loads them.)
-    return model
+    return Model(Config.of(load=folder, **settings), progress).fit()
 
 
 @contextmanager

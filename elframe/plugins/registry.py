@@ -3,8 +3,9 @@
 import sys
 from contextlib import redirect_stdout
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
-from typing import Any, TypeVar
+from importlib.metadata import EntryPoint, entry_points, version
+from itertools import product
+from typing import Any, TypeVar, cast
 
 import pluggy
 from attrs import frozen
@@ -12,9 +13,10 @@ from attrs import frozen
 from elframe.errors import ElframeError, describe, suggest
 
 from .specs import (
-    BUILT_IN_INTERPRETERS,
+    ANY,
     CommandSpec,
     EnvironmentSpec,
+    GeneratorSpec,
     Hooks,
     InterpreterSpec,
     SolverSpec,
@@ -23,9 +25,10 @@ from .specs import (
 
 S = TypeVar("S", bound=Spec)
 
-_NOUNS: dict[type[Spec], str] = {
+NOUNS: dict[type[Spec], str] = {
     EnvironmentSpec: "environment",
     SolverSpec: "solver",
+    GeneratorSpec: "generator",
     InterpreterSpec: "interpreter",
     CommandSpec: "command",
 }
@@ -41,7 +44,7 @@ class Offer:
 
     @property
     def slot(self) -> tuple[type, str, str | None]:
-        """What no two offers may share. Each environment has its own names for interpreters."""
+        """What no two offers may share. Each environment has its own names for parts."""
         return type(self.spec), self.spec.name, getattr(self.spec, "environment", None)
 
 
@@ -53,11 +56,11 @@ class Registry:
         """Each plugin that cannot be used, with its package and the reason."""
         self._offers: list[Offer] = []
         for entry in sorted(entry_points(group="elframe"), key=lambda entry: entry.name):
-            package, version = (entry.dist.name, entry.dist.version) if entry.dist else ("?", "?")
+            origin = (entry.dist.name, entry.dist.version) if entry.dist else ("?", "?")
             try:
-                self._offers += [Offer(spec, package, version) for spec in _collect(entry)]
+                self._offers += [Offer(spec, *origin) for spec in _collect(entry)]
             except (Exception, SystemExit) as error:
-                self._fail(entry.name, package, describe(error))
+                self._fail(entry.name, origin[0], describe(error))
         for offer in {offer.slot: offer for offer in self._offers}.values():
             if clash := self._clash(offer):
                 self._fail(offer.spec.name, offer.package, clash)
@@ -68,17 +71,23 @@ class Registry:
         return [spec for spec in usable if isinstance(spec, kind)]
 
     def find(self, kind: type[S], name: str, environment: str | None = None) -> S:
-        """The spec of that name. An interpreter is looked up within its environment."""
-        for offer in self._offers:
-            if isinstance(offer.spec, kind) and offer.slot[1:] == (name, environment):
+        """The spec of that name. A part for the environment comes before one for all."""
+        scopes = (environment, None, ANY)
+        for scope, offer in product(scopes, self._offers):
+            if offer.slot == (kind, name, scope):
                 if clash := self._clash(offer):
                     raise ElframeError(clash)
-                return offer.spec
-        known = [s.name for s in self.specs(kind) if getattr(s, "environment", None) == environment]
-        if kind is InterpreterSpec:
-            known += BUILT_IN_INTERPRETERS
-        advice = suggest(name, known) + self.broken()
-        raise ElframeError(f"There is no {_NOUNS[kind]} {name!r}. {advice}")
+                return cast(S, offer.spec)
+        known = [s.name for s in self.specs(kind) if getattr(s, "environment", None) in scopes]
+        advice = suggest(name, known)
+        if elsewhere := [offer.slot[2] for offer in self._offers if offer.slot[:2] == (kind, name)]:
+            advice = f"One of that name is for the environment {elsewhere[0]!r}, with --env."
+        raise ElframeError(f"There is no {NOUNS[kind]} {name!r}. {advice}{self.broken()}")
+
+    @property
+    def version(self) -> str:
+        """That of elframe itself."""
+        return version("elframe")
 
     def broken(self) -> str:
         """Lines to end a message about a name that is missing, as a broken plugin may own it."""
@@ -105,7 +114,7 @@ class Registry:
 
     def _blame(self, spec: Spec, error: BaseException) -> ElframeError:
         return ElframeError(
-            f"The {_NOUNS[type(spec)]} {spec.name!r} of the package {self.offer(spec).package} "
+            f"The {NOUNS[type(spec)]} {spec.name!r} of the package {self.offer(spec).package} "
             f"failed to load: {describe(error)}"
         )
 
@@ -114,7 +123,7 @@ class Registry:
         if len(packages) == 1:
             return None
         return (
-            f"The packages {' and '.join(packages)} both offer the {_NOUNS[type(offer.spec)]} "
+            f"The packages {' and '.join(packages)} both offer the {NOUNS[type(offer.spec)]} "
             f"{offer.spec.name!r}. Uninstall one, or rename it there."
         )
 
@@ -130,7 +139,7 @@ def _collect(entry: EntryPoint) -> list[Spec]:
         manager.register(entry.load(), entry.name)
     manager.check_pending()
     specs = []
-    for kind, noun in _NOUNS.items():
+    for kind, noun in NOUNS.items():
         hook = f"elframe_{noun}s"
         for spec in (spec for result in getattr(manager.hook, hook)() for spec in result):
             if type(spec) is not kind:

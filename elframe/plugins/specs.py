@@ -4,7 +4,7 @@ A spec names its code as `"package.module:attribute"`, which is imported on firs
 listing plugins stays quick.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pkgutil import resolve_name
 from typing import Any
 
@@ -12,17 +12,15 @@ import pluggy
 from attrs import field, frozen
 
 from elframe.cache.entries import Cache
-from elframe.interfaces import Interpreter
+from elframe.interfaces import ConjectureGenerator, Interpreter
 from elframe.progress import Progress
 
 hookimpl = pluggy.HookimplMarker("elframe")
 _hookspec = pluggy.HookspecMarker("elframe")
 
 CONJECTURES, PRESET, DEVICE = 300, "fast", "auto"
-BUILT_IN_INTERPRETERS = {
-    "learned": "What the solver learns from the training data",
-    "exact": "The environment's own meaning",
-}
+LEARNED = "learned"
+ANY = "*"
 
 
 @frozen
@@ -41,10 +39,16 @@ class Spec:
 
     name: str
     summary: str
-    target: str
+    target: str | Callable[..., Any]
 
     def load(self) -> Any:
-        return resolve_name(self.target)
+        return resolve_name(self.target) if isinstance(self.target, str) else self.target
+
+    @property
+    def module(self) -> str:
+        """Where the target is defined."""
+        target = self.target
+        return target.partition(":")[0] if isinstance(target, str) else target.__module__
 
 
 @frozen(kw_only=True)
@@ -67,16 +71,40 @@ class SolverSpec(Spec):
     """Whether it is given the language's rule list, which every result then shows."""
     explains: bool = True
     """If it never gives an explanation, `explain` can say so before any training."""
+    generator: str | None = None
+    """The generator that it gets by default. With one, it always gets an interpreter too."""
+    given: tuple[str, ...] = ()
+    """What it knows beyond the training data, which every result then shows."""
 
 
 @frozen(kw_only=True)
-class InterpreterSpec(Spec):
-    """`target` takes the `Environment` and a seed, and returns an `Interpreter`."""
+class PartSpec(Spec):
+    """A generator or an interpreter. The core fits, saves and loads it, if it has a `fit`.
 
-    environment: str
-    """The name of the environment whose explanations it reads."""
+    With no `environment`, `target` takes a `Setup`, and the part sees what a solver sees. With
+    one, it takes the `Environment`, a seed, and an instance of `options` if there are any.
+    """
+
+    environment: str | None = None
+    """The name of the one environment that it is for, or `"*"` if it can be given any."""
+    options: type = NoOptions
     given: tuple[str, ...] = ()
     """What it knows beyond the training data, which every result then shows."""
+    needs_rules: bool = False
+    """Whether it is given the language's rule list, which every result then shows."""
+
+
+@frozen(kw_only=True)
+class InterpreterSpec(PartSpec):
+    """`target` returns an `Interpreter`."""
+
+
+@frozen(kw_only=True)
+class GeneratorSpec(PartSpec):
+    """`target` returns a `ConjectureGenerator`."""
+
+    takes_budget: bool = True
+    """Whether `--conjectures` limits it."""
 
 
 @frozen
@@ -86,21 +114,25 @@ class CommandSpec(Spec):
 
 @frozen(kw_only=True, eq=False)
 class Setup:
-    """All that a solver gets besides the training set and the games."""
+    """All that a solver or a part gets besides the training set and the games."""
 
-    options: Any
+    options: Any = NoOptions()
     """An instance of the spec's `options`."""
     seed: int = 0
     conjectures: int = CONJECTURES
     strict: bool = False
     preset: str = PRESET
     device: str = DEVICE
+    loads: bool = False
+    """Whether a saved model will take the place of `fit`."""
     interpreter: Interpreter | None = None
-    """A ready-made interpreter, if the run names one."""
+    """The run's interpreter, unless the solver is to learn its own. It is fitted first."""
+    generator: ConjectureGenerator | None = None
+    """The run's generator, if the solver's spec names one."""
     rules: Sequence[str] | None = None
     """The language's rule list, if the spec needs it."""
-    workshop: Cache
-    """Where trained parts are kept for any solver that needs them again."""
+    workshop: Cache = field(factory=Cache.scratch)
+    """The cache, where trained parts are kept for any run that needs them again."""
     progress: Progress = field(factory=Progress)
 
 
@@ -113,6 +145,10 @@ class Hooks:
 
     @_hookspec
     def elframe_solvers(self) -> Iterable[SolverSpec]:
+        raise NotImplementedError
+
+    @_hookspec
+    def elframe_generators(self) -> Iterable[GeneratorSpec]:
         raise NotImplementedError
 
     @_hookspec

@@ -1,0 +1,8 @@
+"""Conjecture and criticism, for any generator and any interpreter.
+
+- `solver`: `Rationalist`, the solver that is made of the two.
+- `loop`: asking for conjectures and revisions, within a budget.
+- `criticism`: holding conjectures against boards.
+- `questions`: the element that best tells conjectures apart.
+- `enumeration`: the generator that lists the whole language.
+"""

@@ -8,6 +8,7 @@ import numpy as np
 
 from elframe.arrays import Bools, Floats, Ints
 from elframe.elements import Elements
+from elframe.errors import ElframeError
 from elframe.interfaces import Interpreter
 from elframe.records import Observations, spans
 
@@ -30,7 +31,7 @@ class Verdicts(NamedTuple):
 def criticise(
     interpreter: Interpreter, cases: Sequence[tuple[Sequence[str], Observations]]
 ) -> Iterator[Verdicts]:
-    """Each board's verdicts on its conjectures. To abstain on an element is to miss it."""
+    """Each board's verdicts on its conjectures."""
     rounds = [_rounds(board, len(conjectures)) for conjectures, board in cases]
     # The first round is most of the work. An enumeration offers every board the same list, and
     # those boards share one question.
@@ -43,7 +44,13 @@ def criticise(
         (conjectures, Elements.concatenate([parts[0].elements for parts in group]))
         for conjectures, group in groups
     ]
-    for (conjectures, group), opened in zip(groups, interpreter.each(questions), strict=True):
+    readings = map(np.asarray, interpreter.each(questions))
+    for (conjectures, group), (_, asked), opened in zip(groups, questions, readings, strict=True):
+        if opened.shape != (shape := (len(conjectures), len(asked))):
+            raise ElframeError(
+                f"`probabilities` must return [explanations, elements], here {shape}, and not "
+                f"{opened.shape}."
+            )
         for parts, span in zip(group, spans(len(parts[0]) for parts in group), strict=True):
             misses = _misses(opened[:, span], parts[0].tags)
             yield _continue(interpreter, conjectures, parts, misses)
@@ -82,6 +89,10 @@ def alternate(tags: Bools) -> Ints:
     return np.argsort(np.where(tags, tags.cumsum(), (~tags).cumsum()), kind="stable")
 
 
+def hits(chances: Floats, tags: Bools) -> Bools:
+    """`[conjectures, elements]`: which tags each gets right. To abstain is to miss."""
+    return np.where(tags, chances > 0.5, chances <= 0.5)
+
+
 def _misses(chances: Floats, tags: Bools) -> Ints:
-    hits = np.where(tags, chances > 0.5, chances <= 0.5)
-    return np.asarray(len(tags) - hits.sum(axis=1))
+    return np.asarray(len(tags) - hits(chances, tags).sum(axis=1))

@@ -1,11 +1,12 @@
-"""The conjecture-and-criticism loop, of which `crn` and `exhaustive` are two settings."""
+"""The conjecture-and-criticism loop."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from attrs import define, field, frozen
 
+from elframe.errors import ElframeError
 from elframe.interfaces import ConjectureGenerator, Interpreter
 from elframe.records import Conjecture, Observations
 
@@ -20,7 +21,7 @@ class Search:
 
     board: Observations
     tried: list[str] = field(factory=list)
-    cost: Counter[str] = field(factory=Counter)
+    cost: dict[str, float] = field(factory=lambda: defaultdict(int))
     _standings: list[tuple[int, int]] = field(factory=list)
 
     @property
@@ -36,15 +37,19 @@ class Search:
     def solved(self) -> bool:
         return bool(self._standings) and -self._standings[0][0] == len(self.board)
 
+    def charge(self, cost: Mapping[str, float]) -> None:
+        for name, amount in cost.items():
+            self.cost[name] += amount
+
     def record(self, conjectures: Sequence[str], verdicts: Verdicts) -> None:
         places = (verdicts.positions + len(self.tried)).tolist()
         self._standings += zip((-verdicts.hits).tolist(), places, strict=True)
         self._standings.sort()
         self.tried += conjectures
-        self.cost.update(conjectures=len(conjectures), interpreter=verdicts.calls)
+        self.charge({"conjectures": len(conjectures), "interpreter": verdicts.calls})
 
-    def untried(self, conjectures: Sequence[str], most: int) -> Sequence[str]:
-        if not self.tried and len(conjectures) <= most:
+    def untried(self, conjectures: Iterable[str], most: int) -> Sequence[str]:
+        if isinstance(conjectures, list) and not self.tried and len(conjectures) <= most:
             return conjectures
         tried = set(self.tried)
         return list(islice((text for text in conjectures if text not in tried), most))
@@ -59,52 +64,54 @@ class SearchLoop:
 
     generator: ConjectureGenerator
     interpreter: Interpreter
-    stages: Sequence[int]
-    """How many conjectures the generator is asked for, time after time."""
     budget: int
-    """The most conjectures that meet one board."""
+    """The most conjectures that meet one board, unless the generator's last stage has more."""
 
-    def investigate(self, boards: Sequence[Observations]) -> list[Search]:
-        inquiries = [Search(board) for board in boards]
-        for count in self.stages:
-            if unsolved := [inquiry for inquiry in inquiries if not inquiry.solved]:
+    def search(self, boards: Sequence[Observations]) -> list[Search]:
+        searches = [Search(board) for board in boards]
+        for count in self.generator.stages(self.budget):
+            if unsolved := [search for search in searches if not search.solved]:
                 self._propose(unsolved, count)
-        for inquiry in inquiries:
-            while not inquiry.solved and self._revise(inquiry):
+        for search in searches:
+            while not search.solved and self._revise(search):
                 pass
-        return inquiries
+        return searches
 
-    def survey(self, board: Observations) -> Search:
+    def propose_all(self, board: Observations) -> Search:
         """The last stage's conjectures, however many of them fit."""
-        inquiry = Search(board)
-        self._propose([inquiry], self.stages[-1])
-        return inquiry
+        search = Search(board)
+        self._propose([search], self.generator.stages(self.budget)[-1])
+        return search
 
-    def exhaust(self, inquiry: Search) -> Search:
+    def exhaust(self, search: Search) -> Search:
         """Spends the rest of the budget on revisions, even if a conjecture fits."""
-        while self._revise(inquiry):
+        while self._revise(search):
             pass
-        return inquiry
+        return search
 
-    def _propose(self, inquiries: list[Search], count: int) -> None:
-        proposals = self.generator.propose([inquiry.board for inquiry in inquiries], count)
-        for inquiry in inquiries:
-            inquiry.cost.update(self.generator.cost(count))
+    def _propose(self, searches: list[Search], count: int) -> None:
+        proposals = list(self.generator.propose([search.board for search in searches], count))
+        if len(proposals) != len(searches) or any(isinstance(one, str) for one in proposals):
+            raise ElframeError("`propose` must return one list of explanations for each board.")
+        for search in searches:
+            search.charge(self.generator.cost(count))
         self._try(
-            (inquiry, inquiry.untried(proposed, self.budget - len(inquiry.tried)))
-            for inquiry, proposed in zip(inquiries, proposals, strict=True)
+            (search, search.untried(proposed, max(count, self.budget) - len(search.tried)))
+            for search, proposed in zip(searches, proposals, strict=True)
         )
 
-    def _revise(self, inquiry: Search) -> bool:
-        if not (room := min(_REVISIONS, self.budget - len(inquiry.tried))):
+    def _revise(self, search: Search) -> bool:
+        if (room := min(_REVISIONS, self.budget - len(search.tried))) <= 0:
             return False
-        revised = inquiry.untried(self.generator.revise(inquiry.board, inquiry.ranking), room)
-        self._try([(inquiry, revised)])
+        if offered := list(self.generator.revise(search.board, search.ranking)):
+            search.charge(self.generator.revision_cost(len(offered)))
+        revised = search.untried(offered, room)
+        self._try([(search, revised)])
         return bool(revised)
 
     def _try(self, offers: Iterable[tuple[Search, Sequence[str]]]) -> None:
-        offers = [(inquiry, conjectures) for inquiry, conjectures in offers if conjectures]
-        cases = [(conjectures, inquiry.board) for inquiry, conjectures in offers]
+        offers = [(search, conjectures) for search, conjectures in offers if conjectures]
+        cases = [(conjectures, search.board) for search, conjectures in offers]
         verdicts = criticise(self.interpreter, cases)
-        for (inquiry, conjectures), verdict in zip(offers, verdicts, strict=True):
-            inquiry.record(conjectures, verdict)
+        for (search, conjectures), verdict in zip(offers, verdicts, strict=True):
+            search.record(conjectures, verdict)

@@ -7,6 +7,7 @@ from typing import Any
 
 from elframe.errors import ElframeError, describe
 from elframe.experiment.config import Config
+from elframe.experiment.plan import Plan
 from elframe.experiment.provenance import code_of
 from elframe.progress import Progress
 
@@ -38,8 +39,9 @@ def connect(address: str, configs: Sequence[Config], progress: Progress) -> Iter
 
 def _code(configs: Sequence[Config]) -> dict[str, str]:
     found: dict[str, str] = {}
-    for code in map(code_of, configs):
-        found |= code["versions"] | {f"source of {k}": v for k, v in code["sources"].items()}
+    for config in configs:
+        code = code_of(Plan.of(config).components.values())
+        found |= code.versions | {f"source of {k}": v for k, v in code.sources.items()}
     return found
 
 

@@ -20,8 +20,9 @@ from attrs import frozen
 
 from elframe.errors import ElframeError, describe
 from elframe.experiment.config import Config
-from elframe.experiment.provenance import provenance, run_key
-from elframe.experiment.running import run
+from elframe.experiment.model import Model
+from elframe.experiment.provenance import provenance
+from elframe.experiment.running import evaluate
 from elframe.progress import Progress
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
@@ -131,9 +132,10 @@ def serve() -> None:
     reporter = _Reporter(os.fdopen(os.dup(1), "w"))
     os.dup2(2, 1)  # Whatever a plugin prints must not be taken for a report.
     try:
-        if key is not None and run_key(provenance(Config.of(**settings))) != key:
+        model = Model(Config.of(**settings), reporter)
+        if key is not None and provenance(model.plan, model.problem).key_without() != key:
             raise ElframeError("The worker is refused: it has other versions than this machine.")
-        reporter.send("stored", str(run(progress=reporter, **settings).path))
+        reporter.send("stored", str(evaluate(model).path))
     except Exception as error:
         reporter.send("failed", describe(error))
 

@@ -1,0 +1,6 @@
+"""What an environment is built from.
+
+- `sequences`: a universe of rows of tokens.
+- `grammar`: a language from a Lark grammar; `words` lists the words of its terminals.
+- `exact`: the base of exact interpreters; `compositional` builds one from a function for each rule.
+"""

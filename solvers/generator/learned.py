@@ -1,6 +1,7 @@
 """The learned conjecture generator."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import torch
 
@@ -12,7 +13,7 @@ from ..empiricists.objective import train_tagger
 from ..empiricists.taggers import Tagger, build_tagger
 from ..induction.clauses import Sentence
 from ..induction.sampler import SentenceSampler
-from ..interpreter.learned import LearnedInterpreter
+from ..interpreter.learned import DREAMER, LearnedInterpreter
 from ..plugin import GeneratorOptions
 from ..training.context import TrainingContext
 from ..training.learner import NetworkLearner
@@ -36,22 +37,28 @@ class LearnedGenerator(NetworkLearner[GeneratorNetwork | Tagger], ConjectureGene
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, {"generator": GeneratorNetwork, "tagger": build_tagger})
+        self._dreamer: LearnedInterpreter | None = None
+        if not (self._recipe.own_generator or setup.options.dreaming or setup.loads):
+            raise ElframeError(
+                f"The {setup.preset} preset never dreams, so the option dreaming=false would "
+                "change nothing. Leave it out."
+            )
+
+    def save(self, folder: Path) -> None:
+        """The interpreter of its dreams goes along, for a later run that names no other."""
+        super().save(folder)
+        if self._dreamer:
+            self._dreamer.save(folder / DREAMER)
 
     def _train(self, training: TrainingSet) -> Trained[GeneratorNetwork | Tagger]:
         if not self._recipe.own_generator:
-            # Not in `__init__`, which would also refuse a model that was saved with this option.
-            if not self._setup.options.dreaming:
-                raise ElframeError(
-                    f"The {self._setup.preset} preset never dreams, so the option dreaming=false "
-                    "would change nothing. Leave it out."
-                )
             return train_tagger(training, self._setup, conscious=True)
-        context, dreamer = TrainingContext(training, self._setup, GeneratorOptions), None
+        context = TrainingContext(training, self._setup, GeneratorOptions)
         if context.options.dreaming:
             # Whichever interpreter criticises, dreams rest on the training data alone.
-            dreamer = LearnedInterpreter(self._setup)
-            dreamer.fit(training)
-        return train_generator(context, dreamer)
+            self._dreamer = LearnedInterpreter(self._setup)
+            self._dreamer.fit(training)
+        return train_generator(context, self._dreamer)
 
     def _adopt(self, trained: Trained[GeneratorNetwork | Tagger]) -> None:
         network, syntax = trained.network, trained.spec.syntax

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import starmap
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -24,6 +25,8 @@ from .network import InterpreterNetwork, Parsed
 from .selection import train_interpreter
 from .specs import build_network
 
+DREAMER = "dreamer"
+"""Where in its own folder a saved generator keeps the interpreter that tagged its dreams."""
 _WORK = 2**14  # Places evaluated at a time: few enough to stay in the processor's cache.
 _CLAUSES = 256
 _TAGS = 2**17
@@ -42,6 +45,9 @@ class LearnedInterpreter(NetworkLearner[InterpreterNetwork], Interpreter):
                 f"The {setup.preset} preset has no evaluator {named!r}. "
                 f"It has {', '.join(self._recipe.evaluators)}."
             )
+
+    def load(self, folder: Path) -> None:
+        super().load(folder / DREAMER if (folder / DREAMER).is_dir() else folder)
 
     def _train(self, training: TrainingSet) -> Trained[InterpreterNetwork]:
         return train_interpreter(TrainingContext(training, self._setup, InterpreterOptions))

@@ -94,7 +94,7 @@ def test_a_small_board_is_a_prefix_with_both_tags(toy, size):
 def test_a_large_board_is_built_larger(toy):
     assert {len(game.board) for game in build(toy, board=30, games=20).games} == {30}
     for size in (1, 41):
-        with pytest.raises(ElframeError, match="--board must be from 2 to 40"):
+        with pytest.raises(ElframeError, match="`board` must be from 2 to 40"):
             build(toy, board=size)
 
 

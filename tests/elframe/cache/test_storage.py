@@ -5,14 +5,15 @@ import threading
 import pytest
 
 import elframe
-from elframe import Config, ElframeError, Problem
-from elframe.cache.entries import Cache, source_digest
-from elframe.experiment.provenance import provenance, run_key
+from elframe import Config, ElframeError, Model, Problem
+from elframe.cache.entries import Cache
+from elframe.experiment.provenance import provenance
 from elframe.files import atomic_write
 
 
 def key(**settings):
-    return run_key(provenance(Config(**{"env": "toy", "solver": "guess"} | settings)))
+    model = Model(Config(**{"env": "toy", "solver": "guess"} | settings))
+    return provenance(model.plan, model.problem).key_without()
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
@@ -51,7 +52,7 @@ def test_the_training_set_is_kept_and_rebuilt_if_damaged(toy, home):
     again = Problem(Config(env="toy", games=3, solver="guess"))
     assert again.training.fingerprint == toy.training.fingerprint
     assert "semantics" not in vars(again)
-    [file] = home.glob("cache/training-*/training.npz")
+    [file] = home.glob("cache/benchmarks/training-*/training.npz")
     file.write_bytes(file.read_bytes()[:500])
     assert Problem(Config(env="toy")).training.fingerprint == toy.training.fingerprint
 
@@ -72,7 +73,6 @@ def test_a_change_of_source_changes_the_key(install_plugin):
     before = key(solver="mine")
     with open(__import__("edited").__file__, "a") as file:  # noqa: PTH123
         file.write("WIDTH = 2\n")
-    source_digest.cache_clear()
     assert key(solver="mine") != before
 
 
@@ -94,6 +94,6 @@ def test_a_damaged_run_or_one_of_another_format_is_reported(monkeypatch, listene
     assert len(elframe.list_runs(progress=listener)) == 1
     assert "is damaged" in listener.notes[0]
     assert elframe.remove_runs(damaged.id) == [damaged.id]
-    monkeypatch.setattr("elframe.evaluation.runs.FORMAT", 2)
+    monkeypatch.setattr("elframe.evaluation.runs.FORMAT", 1)
     assert elframe.list_runs(progress=listener) == []
-    assert "is a run of format 1" in listener.notes[1]
+    assert "is a run of format 2" in listener.notes[1]

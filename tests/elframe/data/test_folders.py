@@ -110,7 +110,7 @@ def test_a_changed_file_is_read_again(folder, write_lines):
     assert read(folder).training.sizes == [4, 2]
     small = read(folder, rules=1, observations=3, games=1)
     assert (small.training.sizes, len(small.games)) == ([3], 1)
-    with pytest.raises(ElframeError, match="'has b': --observations must be from 1 to 2"):
+    with pytest.raises(ElframeError, match="'has b': `observations` must be from 1 to 2"):
         read(folder, observations=3)
 
 

@@ -7,8 +7,9 @@ import pytest
 
 import elframe
 from elframe import Config, ElframeError, Model, Problem
+from elframe.experiment.plan import Plan
 from elframe.plugins.registry import registry
-from elframe.sweep.grid import grid, problems
+from elframe.sweep.grid import grid, problems, solvers
 
 SEARCH = {"solver": "search", "interpreter": "exact"}
 
@@ -140,7 +141,7 @@ def test_tag_and_explain_save_the_model_that_they_train(tmp_path, cli, toy):
 @pytest.mark.parametrize("predictions", ["", "model.json", "solver/answers.jsonl"])
 def test_predictions_cannot_take_the_models_place(tmp_path, predictions):
     folder = tmp_path / "model"
-    with pytest.raises(ElframeError, match="where --save puts the model"):
+    with pytest.raises(ElframeError, match="where `save` puts the model"):
         elframe.run(env="toy", save=folder, predictions=folder / predictions, **SEARCH)
 
 
@@ -181,10 +182,10 @@ def test_a_model_outlives_its_environments_plugin(tmp_path, install_plugin, monk
 @pytest.mark.parametrize(
     ("settings", "complaint"),
     [
-        ({"solver": "recall"}, "--solver search, and not recall"),
-        ({"preset": "paper"}, "--preset fast, and not paper"),
-        ({"scramble": True}, "--scramble false, and not true"),
-        ({"rules": 21}, "--rules 20, and not 21"),
+        ({"solver": "recall"}, "`solver` set to search, and not recall"),
+        ({"preset": "paper"}, "`preset` set to fast, and not paper"),
+        ({"scramble": True}, "`scramble` set to false, and not true"),
+        ({"rules": 21}, "`rules` set to 20, and not 21"),
         ({"save": "again"}, "saved already"),
     ],
 )
@@ -214,9 +215,9 @@ def test_a_copy_with_other_line_ends_and_stray_files_loads(model):
 
 def test_a_later_format_is_named(model):
     manifest = json.loads((model / "model.json").read_text())
-    (model / "model.json").write_text(json.dumps(manifest | {"format": 2}))
+    (model / "model.json").write_text(json.dumps(manifest | {"format": 3}))
     with pytest.raises(
-        ElframeError, match="of format 2, and this version of elframe reads format 1"
+        ElframeError, match="of format 3, and this version of elframe reads formats up to 2"
     ):
         elframe.load(model)
 
@@ -249,15 +250,16 @@ def test_an_interrupted_run_leaves_no_model_and_can_be_repeated(tmp_path, toy_pl
 
 def test_a_loaded_model_owns_up_to_the_interpreter_that_it_was_trained_with(model):
     given = ["rule list", "exact interpreter in training"]
-    assert Config.of(load=model).given == given
-    assert Config.of(load=model, interpreter="exact").given == ["rule list", "exact interpreter"]
+    assert elframe.load(model).assembly.given() == given
+    given = elframe.load(model, interpreter="exact").assembly.given()
+    assert given == ["rule list", "exact interpreter"]
 
 
 def test_a_sweep_puts_a_loaded_model_to_the_variant_that_it_names(tmp_path):
     elframe.run(env="toy", options={"env.length": 5}, games=1, save=tmp_path, **SEARCH)
     for envs, expected in {(): "toy:length=5", ("toy",): "toy", ("odeen",): "odeen"}.items():
-        [cell] = grid(problems(envs, []), [f"search:load={tmp_path}"], [(None, None)], 1, {})
-        assert cell.problem == expected
+        [cell] = grid(problems(envs, []), solvers(f"search:load={tmp_path}"), 1, {})
+        assert Plan.of(cell).problem_label == expected
 
 
 def test_runs_of_one_model_share_a_row_wherever_it_lay(model, tmp_path):

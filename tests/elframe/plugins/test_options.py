@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import elframe
 from elframe import Config, ElframeError, option
+from elframe.experiment.plan import Plan
 from elframe.plugins.options import build_options, convert, spell
 
 
@@ -36,9 +37,9 @@ class Options:
     )
 )
 def test_options_read_back_from_text_and_from_values(options):
-    values = {f"env.{key}": value for key, value in asdict(options).items()}
-    texts = {key: spell(value) for key, value in values.items()}
-    assert build_options(Options, "env", texts) == build_options(Options, "env", values) == options
+    values = {key: (key, value) for key, value in asdict(options).items()}
+    texts = {key: (key, spell(value)) for key, value in asdict(options).items()}
+    assert build_options(Options, texts) == build_options(Options, values) == options
 
 
 @pytest.mark.parametrize(
@@ -52,29 +53,29 @@ def test_options_read_back_from_text_and_from_values(options):
         ("sizes", "1,x", "env.sizes: Expected a whole number, not 'x'."),
         ("pair", "x", "Expected 2 values with commas between, not 'x'."),
         ("mode", "fats", "Did you mean 'fast'?"),
-        ("cuont", "1", "Did you mean 'env.count'?"),
     ],
 )
 def test_a_bad_option_is_named(key, text, message):
     with pytest.raises(ElframeError) as caught:
-        build_options(Options, "env", {f"env.{key}": text})
+        build_options(Options, {key: (f"env.{key}", text)})
     assert str(caught.value).endswith(message)
 
 
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"env": None}, "--env, or a data folder"),
+        ({"env": None}, "`env`, or a data folder"),
+        ({"options": {"env.lenght": 5}}, "Did you mean 'env.length'"),
         ({"gmaes": 1}, "Did you mean 'games'"),
-        ({"games": 0}, "--games must be at least 1"),
-        ({"seed": 1.5}, "--seed: Expected a whole number"),
+        ({"games": 0}, "`games` must be at least 1"),
+        ({"seed": 1.5}, "`seed`: Expected a whole number"),
         ({"split": "train"}, "no split 'train'"),
         ({"options": {"noise": 1}}, "env.noise or solver.noise"),
-        ({"strict": True}, "--strict does not apply to the solver 'guess'"),
-        ({"interpreter": "exact"}, "--interpreter does not apply"),
-        ({"solver": "search", "conjectures": 5}, "--conjectures does not apply"),
+        ({"strict": True}, "`strict` does not apply to the solver 'guess'"),
+        ({"interpreter": "exact"}, "`interpreter` does not apply"),
+        ({"solver": "search", "conjectures": 5}, "`conjectures` does not apply"),
         ({"solver": "search", "env": None, "data": "."}, "needs a rule list"),
-        ({"solver": "recall", "interpreter": "exact", "env": None, "data": "."}, "needs --env"),
+        ({"solver": "recall", "interpreter": "exact", "env": None, "data": "."}, "needs `env`"),
     ],
 )
 def test_bad_settings_are_refused_before_any_work(home, settings, message):
@@ -85,7 +86,8 @@ def test_bad_settings_are_refused_before_any_work(home, settings, message):
 
 def test_a_label_shows_what_differs_from_the_defaults():
     config = Config(env="toy", solver="guess", scramble=True, options={"solver.noise": "0.50"})
-    assert (config.label("env"), config.label("solver")) == ("toy", "guess:scramble=true,noise=0.5")
+    plan = Plan.of(config)
+    assert (plan.problem_label, plan.label) == ("toy", "guess:scramble=true,noise=0.5")
 
 
 def test_none_may_come_first_in_a_type():

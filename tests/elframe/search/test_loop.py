@@ -26,8 +26,11 @@ class Table(Interpreter):
 class Counting(ConjectureGenerator):
     """Proposes from the first row on, and revises from the last row back."""
 
-    def __init__(self, rows):
-        self.rows = [str(row) for row in range(rows)]
+    def __init__(self, rows, counts):
+        self.rows, self.counts = [str(row) for row in range(rows)], counts
+
+    def stages(self, budget):
+        return [min(count, budget) for count in self.counts]
 
     def propose(self, boards, count):
         return [self.rows[:count] for _ in boards]
@@ -49,35 +52,35 @@ def test_early_exits_pick_the_winner_of_the_plain_loop(seed, rows, columns, in_r
     random = np.random.RandomState(seed)
     chances = random.choice([0.1, 0.9, np.nan], (rows, columns), p=[0.48, 0.48, 0.04])
     boards = [board(chances[random.randint(rows)] > 0.5), board(random.rand(columns) > 0.5)]
-    investigator = SearchLoop(Counting(rows), Table(chances), [min(4, rows), rows], rows)
+    loop = SearchLoop(Counting(rows, [4, rows]), Table(chances), rows)
     with patch.object(criticism, "FEW", 0 if in_rounds else rows):
-        inquiries = investigator.investigate(boards)
-    for inquiry, each in zip(inquiries, boards, strict=True):
+        searches = loop.search(boards)
+    for search, each in zip(searches, boards, strict=True):
         hits = np.where(each.tags, chances == 0.9, chances == 0.1).sum(axis=1)
-        assert int(inquiry.ranking[0].explanation) == hits.argmax()
-        if not inquiry.solved:
+        assert int(search.ranking[0].explanation) == hits.argmax()
+        if not search.solved:
             best = np.argsort(-hits, kind="stable")[: criticism.LEADERS].tolist()
-            assert [int(c.explanation) for c in inquiry.ranking[: len(best)]] == best
-        assert all(c.hits == hits[int(c.explanation)] for c in inquiry.ranking)
+            assert [int(c.explanation) for c in search.ranking[: len(best)]] == best
+        assert all(c.hits == hits[int(c.explanation)] for c in search.ranking)
 
 
 @pytest.mark.parametrize("budget", [1, 10, 37])
 def test_the_budget_counts_revisions_too(budget):
     table = Table(np.zeros((100, 3)))
-    [inquiry] = SearchLoop(Counting(100), table, [4, 8], budget).investigate([board([1, 1, 0])])
-    assert len(table.asked) == inquiry.cost["conjectures"] == budget
+    [search] = SearchLoop(Counting(100, [4, 8]), table, budget).search([board([1, 1, 0])])
+    assert len(table.asked) == search.cost["conjectures"] == budget
 
 
 def test_a_revision_can_win():
     table = Table([[0, 0]] * 99 + [[1, 0]])
-    [inquiry] = SearchLoop(Counting(100), table, [4], 10).investigate([board([1, 0])])
-    assert inquiry.solved and inquiry.ranking[0].explanation == "99"
+    [search] = SearchLoop(Counting(100, [4]), table, 10).search([board([1, 0])])
+    assert search.solved and search.ranking[0].explanation == "99"
 
 
 def test_only_a_thorough_search_goes_on_after_a_fit():
-    investigator = SearchLoop(Counting(20), Table([[1, 0]] * 20), [2, 10], 15)
-    assert len(investigator.investigate([board([1, 0])])[0].ranking) == 2
-    assert len(investigator.exhaust(investigator.survey(board([1, 0]))).ranking) == 15
+    loop = SearchLoop(Counting(20, [2, 10]), Table([[1, 0]] * 20), 15)
+    assert len(loop.search([board([1, 0])])[0].ranking) == 2
+    assert len(loop.exhaust(loop.propose_all(board([1, 0]))).ranking) == 15
 
 
 def test_the_question_splits_the_survivors_most_evenly():

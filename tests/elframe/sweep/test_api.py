@@ -12,7 +12,8 @@ from scipy import stats
 
 import elframe
 from elframe import Comparison, ElframeError
-from elframe.sweep.grid import grid, problems
+from elframe.experiment.plan import Plan
+from elframe.sweep.grid import grid, problems, solvers
 from elframe.sweep.worker import Job, work
 
 SMALL = {"env": "toy", "games": 10, "rules": 20}
@@ -23,31 +24,35 @@ def guess(noise, **settings):
 
 
 def test_the_grid_gives_each_setting_to_the_cells_that_it_applies_to():
-    solvers = ["recall:interpreter=exact", "guess:broken=a,b, solver.noise=0.5"]
+    named = ["recall:interpreter=exact", "guess:broken=a,b, solver.noise=0.5", "guess"]
     shared = {"seed": 3, "strict": True, "options": {"solver.noise": 1, "solver.crash": "yes"}}
-    configs = grid(problems(["toy:length=5"], []), solvers, [(10, None)], 2, shared)
-    assert [(config.label("solver"), config.seed) for config in configs] == [
+    shared["rules"] = 10
+    configs = grid(problems(["toy:length=5"], []), solvers(named), 2, shared)
+    assert [(Plan.of(config).label, config.seed) for config in configs] == [
         ("recall:interpreter=exact,strict=true", 3),
         ("recall:interpreter=exact,strict=true", 4),
         ("guess:noise=0.5,broken=a,b,crash=true", 3),
         ("guess:noise=0.5,broken=a,b,crash=true", 4),
+        ("guess:noise=1.0,crash=true", 3),
+        ("guess:noise=1.0,crash=true", 4),
     ]
-    assert {(config.problem, config.rules) for config in configs} == {("toy:length=5", 10)}
+    posed = {(Plan.of(config).problem_label, config.rules) for config in configs}
+    assert posed == {("toy:length=5", 10)}
 
 
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"solver": None}, "--solver"),
+        ({"solver": None}, "`solver`"),
         ({"solver": ["guess", "recal"]}, "Did you mean 'recall'"),
         ({"solver": "guess:strict"}, "guess:KEY=VALUE"),
-        ({"solver": "guess:strict=true"}, "--strict does not apply"),
+        ({"solver": "guess:strict=true"}, "`strict` does not apply"),
         ({"solver": "guess:nosie=1"}, "Did you mean 'solver.noise'"),
-        ({"strict": True}, "--strict applies to none"),
-        ({"options": {"solver.depth": 1}}, "-o solver.depth applies to none"),
-        ({"seeds": 0}, "--seeds"),
-        ({"jobs": 0}, "--jobs"),
-        ({"env": ["toy", "odeen"], "data": "."}, "at most one --env"),
+        ({"strict": True}, "`strict` applies to none"),
+        ({"options": {"solver.depth": 1}}, "solver.depth applies to none"),
+        ({"seeds": 0}, "`seeds`"),
+        ({"jobs": 0}, "`jobs`"),
+        ({"env": ["toy", "odeen"], "data": "."}, "at most one `env`"),
     ],
 )
 def test_a_bad_sweep_is_refused_before_any_cell_runs(settings, message):
@@ -192,7 +197,7 @@ def test_answers_to_a_scrambled_export_are_translated_back(tmp_path, read_lines,
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ({"id": "absent", "tags": None}, "line 1: No game has the id 'absent'.*--seed"),
+        ({"id": "absent", "tags": None}, "line 1: No game has the id 'absent'.*`seed`"),
         ({"tags": [True]}, 'line 1: "tags" has 1 tags for 61 queries'),
         ({"answer": "first is red"}, 'line 1: Expected "explanation" or "tags"'),
         ({"tags": None}, "line 2: The id .* is repeated"),

@@ -1,0 +1,199 @@
+"""An environment, a solver or a part, whether it was named or handed over as an object."""
+
+import inspect
+import pickle
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from os.path import expanduser, isdir, isfile
+from pathlib import Path
+from secrets import token_hex
+from typing import Any, Generic, TypeVar, cast
+from weakref import WeakKeyDictionary
+
+import attrs
+from attrs import frozen
+
+from elframe.cache.code import mentions
+from elframe.cache.reads import is_content
+from elframe.environment import Environment
+from elframe.errors import ElframeError, describe
+from elframe.files import home
+from elframe.hashing import digest, file_digest
+from elframe.interfaces import ConjectureGenerator, Interpreter, Solver
+
+from .options import build_options, spell
+from .registry import NOUNS, registry
+from .specs import ANY, EnvironmentSpec, GeneratorSpec, InterpreterSpec, NoOptions, SolverSpec
+
+S = TypeVar("S", EnvironmentSpec, SolverSpec, GeneratorSpec, InterpreterSpec, covariant=True)
+
+_INTERFACES: dict[type, type] = {
+    EnvironmentSpec: Environment,
+    SolverSpec: Solver,
+    GeneratorSpec: ConjectureGenerator,
+    InterpreterSpec: Interpreter,
+}
+_MOST_FILES = 10_000
+_tokens: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
+
+
+@frozen(eq=False)
+class Component(Generic[S]):
+    """A spec with its options. An object gets a spec of its own."""
+
+    spec: S
+    options: Any = attrs.Factory(NoOptions)
+    source: object = None
+    """The user's object or class, if it was not named."""
+
+    @classmethod
+    def of(
+        cls,
+        kind: type[S],
+        value: object,
+        options: Mapping[str, Any],
+        env: str | None = None,
+        defaults: Mapping[str, Any] | None = None,
+    ) -> "Component[S]":
+        """Takes the options that are addressed to it. `defaults` are by field."""
+        if not isinstance(value, str):
+            return cls(_spec_of(kind, value), source=value)
+        bare = cls(spec := registry().find(kind, value, env))
+        fields = attrs.fields_dict(spec.options)
+        values = {key: (key, usual) for key, usual in (defaults or {}).items() if key in fields}
+        # What is addressed to the whole solver gives way to what is addressed to this part.
+        for name in sorted(options, key=lambda name: not name.startswith("solver.")):
+            if field := bare.field_of(name):
+                values[field] = name, options[name]
+        return cls(spec, build_options(spec.options, values))
+
+    def field_of(self, option: str) -> str | None:
+        """The field that an option sets, if it is addressed by `solver`, by name or by role."""
+        scope, _, key = option.partition(".")
+        role, key = NOUNS[type(self.spec)], key.replace("-", "_")
+        scopes = ["env"] if isinstance(self.spec, EnvironmentSpec) else ["solver", self.name, role]
+        return key if scope in scopes and key in attrs.fields_dict(self.spec.options) else None
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def is_object(self) -> bool:
+        return self.source is not None
+
+    @property
+    def changed_options(self) -> dict[str, str]:
+        """The options that are not at their defaults, as a user would type them."""
+        usual, chosen = attrs.asdict(type(self.options)()), attrs.asdict(self.options)
+        return {key: spell(value) for key, value in chosen.items() if value != usual[key]}
+
+    def build(self, *arguments: object) -> Any:
+        """What the target makes of these arguments, which must keep its interface."""
+        spec = self.spec
+        made = spec.load()(*arguments) if self.is_object else registry().build(spec, *arguments)
+        if not isinstance(made, interface := _INTERFACES[type(spec)]):
+            raise ElframeError(
+                f"The {NOUNS[type(spec)]} {self.name!r} must be an elframe.{interface.__name__}, "
+                f"not {type(made).__name__}."
+            )
+        return made
+
+    def reads(self, setting: str) -> bool:
+        """Whether it may make use of a field of its `Setup`."""
+        if getattr(self.spec, "environment", None) or isinstance(self.spec, EnvironmentSpec):
+            return False
+        if self.is_object:
+            return not isinstance(self.source, _INTERFACES[type(self.spec)])
+        return mentions(self.spec.module, setting)
+
+    def identity(self) -> str | None:
+        """For an object, a name that only its like in this process have."""
+        if not self.is_object:
+            return None
+        if not callable(self.source) and not isinstance(self.source, Environment):
+            try:
+                return digest(_token(type(self.source)), pickle.dumps(self.source))
+            except Exception:
+                pass  # Then only the very same object is known to be alike.
+        return _token(self.source)
+
+    def option_files(self) -> dict[str, str]:
+        """A hash of each file and folder that its options name."""
+        values = attrs.asdict(self.options).values()
+        names = [n for v in values for n in (v if isinstance(v, list | tuple) else [v])]
+        hashes = {name: _path_digest(name) for name in names if name and isinstance(name, str)}
+        return {name: found for name, found in hashes.items() if found}
+
+
+def _path_digest(name: str) -> str | None:
+    # Unlike those of `Path`, these functions take text that is too long to be a path.
+    if isfile(name := expanduser(name)):  # noqa: PTH111, PTH113
+        return file_digest(Path(name))
+    if not isdir(name):  # noqa: PTH112
+        return None
+    root, files = Path(name), {}
+    for path in root.rglob("*"):
+        ours = path.resolve().is_relative_to(home().resolve())
+        if path.is_file() and all(map(is_content, path.relative_to(root).parts)) and not ours:
+            files[path.relative_to(root).as_posix()] = path
+        if len(files) > _MOST_FILES:
+            raise ElframeError(f"An option names {root}, which has over {_MOST_FILES:,} files.")
+    return digest({place: file_digest(path) for place, path in files.items()})
+
+
+def _token(thing: Any) -> str:
+    try:
+        return _tokens.setdefault(thing, token_hex(8))
+    except TypeError:
+        return token_hex(8)
+
+
+def _spec_of(kind: type[S], value: Any) -> S:
+    """An instance is copied for each use. A class or a function is called as a target is."""
+    noun, interface = NOUNS[kind], _INTERFACES[kind]
+    if isinstance(value, interface):
+        if isinstance(value, Environment):  # It is never fitted, so nothing changes it.
+            return kind("environment", "", lambda *_: value)
+        return kind(type(value).__name__, "", lambda *_: _copy(value))
+    if not callable(value) or (isinstance(value, type) and not issubclass(value, interface)):
+        shown = value.__name__ if isinstance(value, type) else type(value).__name__
+        raise ElframeError(
+            f"The {noun} must be the name of an installed one, an elframe.{interface.__name__}, "
+            f"or a class or a function that makes one, and not {shown}."
+        )
+    if inspect.isabstract(value):
+        raise ElframeError(
+            f"{value.__name__} lacks {', '.join(sorted(value.__abstractmethods__))}."
+        )
+    name = getattr(value, "__name__", type(value).__name__)
+    if _accepts(value, 1) and (not _accepts(value, 0) or "setup" in _parameters(value)):
+        more = {"takes_interpreter": True} if kind is SolverSpec else {}
+        return cast(Callable[..., S], kind)(name, "", value, **more)
+    if _accepts(value, 0):
+        return kind(name, "", lambda *_: value())
+    if _accepts(value, 2) and kind in (GeneratorSpec, InterpreterSpec):
+        return cast(Callable[..., S], kind)(name, "", value, environment=ANY)
+    raise ElframeError(f"{name} must take a Setup, or nothing. Or else pass what it returns.")
+
+
+def _parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(function).parameters
+
+
+def _accepts(function: Callable[..., Any], count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    return True
+
+
+def _copy(instance: object) -> object:
+    try:
+        return deepcopy(instance)
+    except Exception as error:
+        raise ElframeError(
+            f"Each run needs a copy of its own, but {type(instance).__name__} cannot be copied: "
+            f"{describe(error)}. Pass its class, or a function that makes one."
+        ) from error
