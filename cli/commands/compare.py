@@ -20,7 +20,7 @@ _HELP = {
     "solver": "A solver, with any options as in crn:interpreter=exact, or a name given to `score`.",
     "seed": "The first seed.  [default: 0]",
 }
-_FLAGS = ("strict", "scramble")
+_FLAGS = ("strict", "scramble", "allow_seen")
 
 
 def _swept(context: click.Context, option: click.Parameter, texts: list[str]) -> dict[str, Each]:

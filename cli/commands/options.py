@@ -24,7 +24,7 @@ PROBLEM = (
     "scramble",
     "options",
 )
-GAMES = ("games", "board", "split")
+GAMES = ("games", "board", "split", "allow_seen")
 TRAINING = ("solver", "load", "interpreter", "preset", "device")
 ACTIVE = ("active", "questions")
 SEARCH = ("generator", "conjectures", "strict")
@@ -67,6 +67,7 @@ _SETTINGS: dict[str, tuple[str, dict[str, Any]]] = {
     "seed": ("Seeds the solver and the benchmark.", _COUNT),
     "benchmark_seed": ("Seeds the benchmark in place of --seed.", _COUNT),
     "split": ("Which games.", {"type": click.Choice(CHOICES["split"])}),
+    "allow_seen": ("Score games of a class that training has, too.", {"is_flag": True}),
     "interpreter": ("learned, exact, or one that a plugin offers.", {"metavar": "NAME"}),
     "conjectures": ("The most explanations tried on a board.", _COUNT),
     "strict": ('Answer "unknown" unless a conjecture fits the whole board.', {"is_flag": True}),

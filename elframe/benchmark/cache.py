@@ -57,10 +57,13 @@ class BenchmarkCache:
     def size(self, key: object, make: Callable[[], tuple[int, int]]) -> tuple[int, int]:
         """That of a training set which is not built."""
 
+        def pack(size: tuple[int, int]) -> Packed:
+            return size, Elements.of([]), _NO_TAGS
+
         def unpack(size: Any, elements: Elements, tags: Bools) -> tuple[int, int]:
             return size[0], size[1]
 
-        return self._keep("size", key, make, lambda s: (s, Elements.of([]), _NO_TAGS), unpack)
+        return self._keep("size", key, make, pack, unpack)
 
     def _keep(
         self,

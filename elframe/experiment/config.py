@@ -85,6 +85,8 @@ class Config:
     seed: int = 0
     benchmark_seed: int | None = None
     split: str = "test"
+    allow_seen: bool = False
+    """Whether games of a class that training has are scored, and not refused."""
     conjectures: int = CONJECTURES
     strict: bool = False
     scramble: bool = False

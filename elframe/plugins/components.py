@@ -139,7 +139,7 @@ def _path_digest(name: str) -> str | None:
             files[path.relative_to(root).as_posix()] = path
         if len(files) > _MOST_FILES:
             raise ElframeError(f"An option names {root}, which has over {_MOST_FILES:,} files.")
-    return digest({place: file_digest(path) for place, path in files.items()})
+    return digest({place: file_digest(path) for place, path in files.items()}) if files else None
 
 
 def _token(thing: Any) -> str:

@@ -73,7 +73,9 @@ def sweep(
             try:
                 runs[key] = result()
             except Exception as error:
-                failures[name := _name(cells[key])] = describe(error)
+                name = _name(cells[key])
+                name += f" ({key[:8]})" if name in failures else ""
+                failures[name] = describe(error)
                 progress.note(f"{name} failed: {failures[name]}")
             advance(1)
 
@@ -111,9 +113,7 @@ def _stored(key: str, threads: int, progress: Progress) -> Run | None:
 
 def _name(plan: Plan) -> str:
     config = plan.config
-    sizes = "".join(
-        f", {n} {k}" for k, n in config.changed("rules", "observations", "games").items()
-    )
+    sizes = "".join(f", {n} {k}" for k, n in config.changed("rules", "observations").items())
     return f"{plan.label} on {plan.problem_label}{sizes}, seed {config.seed}"
 
 

@@ -82,7 +82,7 @@ def test_an_amount_keeps_three_figures(value, text):
 @pytest.mark.parametrize("style", FORMATS)
 def test_each_cost_has_a_column(scored, style, capsys):
     run = scored("paid")
-    run.summary["cost"] = {"tokens": 1500.0, "usd": 0.0085}
+    run.record.cost.update(tokens=1500.0, usd=0.0085)
     FORMATS[style](elframe.Comparison([run]), ())
     assert re.search(r"tokens\W+(cost_)?usd.*1,?500(\.0)?\W+0\.0085", capsys.readouterr().out, re.S)
 

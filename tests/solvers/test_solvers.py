@@ -48,7 +48,7 @@ def test_strict_answers_only_what_fits_the_whole_board(trained):
 
 
 def test_exhaustive_search_is_perfect_with_the_exact_interpreter_and_good_without(trained):
-    exact = elframe.run(solver="exhaustive", interpreter="exact", **trained)
+    exact = elframe.run(solver="exhaustive", interpreter="exact", env="toy")
     assert exact.metrics["r_acc"] == exact.metrics["nrs"] == 1
     assert elframe.run(solver="exhaustive", **trained).metrics["r_acc"] >= 0.85
 
@@ -118,14 +118,14 @@ def test_a_loaded_model_tags_and_explains_plain_strings(trained, tmp_path, cli, 
 
 def test_an_ill_formed_explanation_is_read_with_a_warning(trained, listener):
     elframe.tag("first is red", ["rgbb"], interpreter="learned", progress=listener, **trained)
-    assert not listener.notes
+    assert listener.notes == ["These tags are a learned interpreter's guess, and can be wrong."]
     elframe.tag("red is first", ["rgbb"], interpreter="learned", progress=listener, **trained)
-    assert "ill formed" in listener.notes[0]
+    assert "ill formed" in listener.notes[1]
 
 
 def test_a_model_says_what_it_never_learned(trained, tmp_path):
     with pytest.raises(ElframeError, match="learns nothing to save"):
-        elframe.run(solver="exhaustive", interpreter="exact", save=tmp_path / "none", **trained)
+        elframe.run(solver="exhaustive", interpreter="exact", save=tmp_path / "none", env="toy")
     dreamless = QUICK | {"solver.dreaming": False}
     elframe.run(env="toy", interpreter="exact", options=dreamless, save=tmp_path / "half")
     assert elframe.run(load=tmp_path / "half", interpreter="exact").metrics["r_acc"] > 0.5

@@ -126,12 +126,12 @@ def test_a_killed_run_resumes_and_the_next_starts_afresh(home, tmp_path, listene
     child.kill()
     child.wait()
     gate.mkdir()
-    [journal] = home.glob("cache/answers-*/answers.jsonl")
+    [journal] = home.glob("cache/answers/*/answers.journal")
     journal.write_bytes(journal.read_bytes()[:-20])
     assert elframe.list_runs() == []
     resumed, fresh = (elframe.run(**settings, progress=listener) for _ in range(2))
     assert [note for note in listener.notes if "Resuming" in note] == [
-        "Resuming with the 9 answers of an interrupted run."
+        "Resuming with the 9 answers of an earlier run."
     ]
     assert resumed.scores == fresh.scores
 
@@ -145,7 +145,7 @@ def test_a_full_disk_stores_no_half_run_and_keeps_the_answers(home, monkeypatch,
         elframe.run(env="toy", solver="recall", games=5)
     assert list((home / "runs").iterdir()) == []
     resumed = elframe.run(env="toy", solver="recall", games=5, progress=listener)
-    assert "Resuming with the 5 answers of an interrupted run." in listener.notes
+    assert "Resuming with the 5 answers of an earlier run." in listener.notes
     assert resumed.games == elframe.run(env="toy", solver="recall", games=5).games
 
 
