@@ -54,7 +54,7 @@ def let_player_guess(riddle: Riddle, problem: Problem) -> None:
                 elif _is_rule(line, problem):
                     _say(f"To propose that rule, type: guess {line}")
                 else:
-                    element = problem.notation.typed(line)
+                    element = problem.parser.typed(line)
                     show(_tagged(problem, element, riddle.test(element)))
     except _Quit:
         _say(f"The secret was: {riddle.secret}")
@@ -99,7 +99,7 @@ def _take_example(interview: Interview, problem: Problem, prompt: str, tag: bool
     """`tag` is the example's tag, or a rule that gets it wrong."""
     while True:
         with _forgiving():
-            element = problem.notation.typed(_read(prompt))
+            element = problem.parser.typed(_read(prompt))
             holds = not interview.predict(tag, element) if isinstance(tag, str) else tag
             interview.tell(element, holds)
             show(_tagged(problem, element, holds))
@@ -139,7 +139,7 @@ def _forgiving() -> Iterator[None]:
 def _is_rule(line: str, problem: Problem) -> bool:
     """Whether the line can only be meant as a rule. A text may be both a rule and an element."""
     with suppress(ElframeError):
-        problem.notation.typed(line)
+        problem.parser.typed(line)
         return False
     with suppress(ElframeError):
         problem.require_environment().language.parse(line)

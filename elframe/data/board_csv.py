@@ -16,7 +16,7 @@ from elframe.interfaces import Universe
 from elframe.jsonl import open_text
 from elframe.records import Observations
 
-from .parsing import Notation, read_tags
+from .parsing import Parser, read_tags
 
 MAX_ROWS, MAX_CHARACTERS = 2_000, 2_000_000
 _COLUMNS = ("element", "tag")
@@ -26,7 +26,7 @@ Board = str | PathLike[str] | Iterable[Any] | Mapping[Any, Any]
 """A CSV file; pairs or records of element and tag; tags by element; or the two columns."""
 
 
-class Row(NamedTuple):
+class BoardRow(NamedTuple):
     """An observation, with its line in the file, or its place in a list, counted from 1."""
 
     number: int
@@ -34,7 +34,7 @@ class Row(NamedTuple):
     tag: bool
 
 
-def read_any(board: Board, universe: Universe) -> list[Row]:
+def read_any(board: Board, universe: Universe) -> list[BoardRow]:
     """The different rows of a board, in whichever form it comes."""
     if isinstance(board, str | PathLike):
         return read_board(user_path(board), universe)
@@ -57,7 +57,7 @@ def read_any(board: Board, universe: Universe) -> list[Row]:
     return read_rows(((n, element, tag) for n, (element, tag) in enumerate(pairs, 1)), universe)
 
 
-def read_board(path: Path, universe: Universe) -> list[Row]:
+def read_board(path: Path, universe: Universe) -> list[BoardRow]:
     """The different rows of a board file."""
     with open_text(path) as file:
         text = file.read(MAX_CHARACTERS + 1)
@@ -69,12 +69,12 @@ def read_board(path: Path, universe: Universe) -> list[Row]:
 
 def read_rows(
     entries: Iterable[tuple[int, object, object]], universe: Universe, noun: str = "Row"
-) -> list[Row]:
+) -> list[BoardRow]:
     """The different rows among numbered elements and tags, no two of which may contradict."""
-    notation, rows = Notation(universe), dict[Element, Row]()
+    parser, rows = Parser(universe), dict[Element, BoardRow]()
     for number, written, tag in entries:
         with located(f"{noun} {number}"):
-            row = Row(number, notation.typed(written), bool(read_tags([tag])[0]))
+            row = BoardRow(number, parser.typed(written), bool(read_tags([tag])[0]))
         same = identity(row.element, universe.ordered)
         if (first := rows.setdefault(same, row)).tag != row.tag:
             raise ElframeError(
@@ -88,7 +88,7 @@ def read_rows(
     return list(rows.values())
 
 
-def observations(rows: Sequence[Row]) -> Observations:
+def observations(rows: Sequence[BoardRow]) -> Observations:
     tags = np.array([row.tag for row in rows], dtype=bool)
     return Observations(Elements.of(row.element for row in rows), tags)
 

@@ -18,11 +18,11 @@ from elframe.errors import ElframeError, located
 from elframe.jsonl import Record, entry, quote
 from elframe.records import Benchmark, Game, Observations, Phenomenon, Solution, TrainingSet
 
-from .parsing import Notation, read_id, read_tags, read_token
+from .parsing import Parser, read_id, read_tags, read_token
 from .sources import ATTRIBUTES, KEY, TEST, TRAIN, UNIVERSE, Source
 
 Rows = tuple[Ints, Bools]
-"""Observations whose elements are still rows of a `Notation`."""
+"""Observations whose elements are still rows of a `Parser`."""
 
 
 class Folder:
@@ -47,7 +47,7 @@ class Folder:
         for explanation, rows in self._phenomena():
             merged[explanation].append(rows)
         _check_tokenised(list(merged), self._source)
-        elements, phenomena = self.notation.elements(), []
+        elements, phenomena = self.parser.elements(), []
         rules = check_size("rules", self._settings.rules, len(merged))
         for explanation, parts in list(merged.items())[:rules]:
             indices, tags = map(np.concatenate, zip(*parts, strict=True))
@@ -70,14 +70,14 @@ class Folder:
         return Benchmark(training, tuple(games), key, tuple(notes))
 
     @cached_property
-    def notation(self) -> Notation:
+    def parser(self) -> Parser:
         attributes = dict(self._attributes)
         if self._source.has(ATTRIBUTES):
             record = self._source.object(ATTRIBUTES)
             with located(self._source.place(ATTRIBUTES)):
                 for token in record:
                     attributes[read_token(token)] = [*map(read_token, entry(record, token, list))]
-        return Notation(self._environment.universe if self._environment else None, attributes)
+        return Parser(self._environment.universe if self._environment else None, attributes)
 
     def _ordered(self) -> bool:
         if self._environment:
@@ -91,26 +91,26 @@ class Folder:
     def _phenomena(self) -> list[tuple[str, Rows]]:
         def read(record: Record) -> tuple[str, Rows]:
             explanation = self._explanation(entry(record, "explanation"))
-            return explanation, _observations(record, self.notation)
+            return explanation, _observations(record, self.parser)
 
         return self._source.lines(TRAIN, read)
 
     def _games(self) -> tuple[list[Game], dict[str, Solution], list[str]]:
         if self._settings.split != "test":
             raise ElframeError(f"--split does not apply to a data folder: its games are in {TEST}.")
-        notation, keyed, ordered = self.notation, self._source.has(KEY), self._ordered()
+        parser, keyed, ordered = self.parser, self._source.has(KEY), self._ordered()
         ids: set[str] = set()
 
         def read(record: Record) -> tuple[Rows, Ints, list[str]]:
             name = [claim_id(record, ids)] if keyed or record.get("id") is not None else []
-            board, queries = _observations(record, notation), _filled(record, "queries")
-            elements = (notation.element(element) for element, _ in record["observations"])
+            board, queries = _observations(record, parser), _filled(record, "queries")
+            elements = (parser.element(element) for element, _ in record["observations"])
             same = board[0].tolist() if ordered else [identity(e, ordered) for e in elements]
             check_board(same, board[1])
-            return board, notation.rows(queries), name
+            return board, parser.rows(queries), name
 
         lines = self._source.lines(TEST, read)
-        elements = notation.elements()
+        elements = parser.elements()
         games = []
         for number, ((rows, tags), queries, name) in enumerate(lines, start=1):
             game = Game(Observations(elements[rows], tags), elements[queries], *name)
@@ -135,7 +135,7 @@ class Folder:
         return dict(self._source.lines(KEY, read))
 
     def _explanation(self, value: object) -> str:
-        explanation = self.notation.explanation(value)
+        explanation = self.parser.explanation(value)
         if self._environment:
             self._environment.language.parse(explanation)
         return explanation
@@ -182,13 +182,13 @@ def check_board(elements: Sequence[Hashable], tags: Bools) -> None:
             )
 
 
-def _observations(record: Record, notation: Notation) -> Rows:
+def _observations(record: Record, parser: Parser) -> Rows:
     pairs = _filled(record, "observations")
     if set(map(type, pairs)) != {list} or set(map(len, pairs)) != {2}:
         faulty = next(pair for pair in pairs if type(pair) is not list or len(pair) != 2)
         raise ElframeError(f"An observation is a pair [element, tag], not {quote(faulty)}.")
     elements, tags = (list(map(itemgetter(field), pairs)) for field in (0, 1))
-    return notation.rows(elements), read_tags(tags)
+    return parser.rows(elements), read_tags(tags)
 
 
 def _filled(record: Record, name: str) -> list[Any]:

@@ -10,7 +10,7 @@ from elframe.interfaces import Universe
 from elframe.jsonl import quote
 from elframe.toolkit.sequences import Sequences
 
-from .parsing import Notation
+from .parsing import Parser
 
 _MAX_PLACES = 10_000
 
@@ -22,7 +22,7 @@ class InferredUniverse(Universe):
         self._seen, self.ordered = seen, ordered
         known = attributes_of(seen.alphabet)
         self._by_token, attributes = known is not None, known or {}
-        self._json = Notation(None, attributes)
+        self._json = Parser(None, attributes)
         # Where every element had one length, another length is most likely a slip.
         lengths = seen.places if seen.lengths.min() == seen.places else range(_MAX_PLACES)
         self._rows = Sequences(attributes, lengths, attributes=attributes)

@@ -19,7 +19,7 @@ from elframe.jsonl import Record, entry, quote, read_object
 from elframe.records import Game, Observations, Solution
 
 from .folders import Folder, Rows, check_board
-from .parsing import Notation, read_tags
+from .parsing import Parser, read_tags
 from .sources import PUBLISHED_FILES, TEST, TRAIN
 
 _TRAINING, _VALIDATION, _TEST = PUBLISHED_FILES
@@ -42,7 +42,7 @@ class PublishedFolder(Folder):
 
     def _phenomena(self) -> list[tuple[str, Rows]]:
         phenomena = []
-        for place, record, rows, tags in _read(self._training_file(), self.notation):
+        for place, record, rows, tags in _read(self._training_file(), self.parser):
             with located(place):
                 rule = self._explanation(entry(record, "rule"))
             asked = self._settings.observations or min(OBSERVATIONS, len(rows))
@@ -54,12 +54,12 @@ class PublishedFolder(Folder):
         return phenomena
 
     def _games(self) -> tuple[list[Game], dict[str, Solution], list[str]]:
-        notation, drawn, dropped = self.notation, [], 0
+        parser, drawn, dropped = self.parser, [], 0
         path = self._path / (_TEST if self._settings.split == "test" else _VALIDATION)
-        for place, record, rows, tags in _read(path, notation):
+        for place, record, rows, tags in _read(path, parser):
             with located(place):
                 rule = self._explanation(entry(record, "rule"))
-                board = notation.rows(entry(record, "table", list))
+                board = parser.rows(entry(record, "table", list))
                 board_tags = read_tags(entry(record, "table_labels", list))
                 if not len(board) or len(board) != len(board_tags):
                     raise ElframeError('"table" needs structures, and a label for each.')
@@ -74,7 +74,7 @@ class PublishedFolder(Folder):
             drawn.append(
                 (board, board_tags, rows[queries], self._solution(tags[queries], rule, {}))
             )
-        elements = notation.elements()
+        elements = parser.elements()
         games = [Game(Observations(elements[b], t), elements[q]) for b, t, q, _ in drawn]
         key = {game.id: parts[-1] for game, parts in zip(games, drawn, strict=True)}
         notes = [f"Left out {dropped:,} games whose rules only count as rivals."] if dropped else []
@@ -89,11 +89,11 @@ class PublishedFolder(Folder):
         return max(files, key=lambda path: path.stat().st_size, default=self._path / TRAIN)
 
 
-def _read(path: Path, notation: Notation) -> Iterator[tuple[str, Record, Ints, Bools]]:
+def _read(path: Path, parser: Parser) -> Iterator[tuple[str, Record, Ints, Bools]]:
     """Each entry's place in the file and its record, with every structure's row and label."""
     content = read_object(path, hook=_pack_labels)
     with located(str(path)):
-        rows = notation.rows(entry(content, "structures", list))
+        rows = parser.rows(entry(content, "structures", list))
         dataset = entry(content, "dataset", list)
     for number, record in enumerate(dataset, start=1):
         with located(place := f'{path}, entry {number} of "dataset"'):

@@ -19,7 +19,7 @@ from elframe.jsonl import quote
 from elframe.plugins.options import TRUTHS
 
 
-class Notation:
+class Parser:
     """Reads what a user wrote. With a universe, every element must belong to it.
 
     Data repeats its elements many times over, so each spelling is read once and then known by

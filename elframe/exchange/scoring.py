@@ -5,7 +5,7 @@ from os import PathLike
 from attrs import evolve
 
 from elframe.data.folders import claim_id, read_answers
-from elframe.data.parsing import Notation
+from elframe.data.parsing import Parser
 from elframe.errors import ElframeError
 from elframe.evaluation.runs import Run
 from elframe.experiment.config import Config
@@ -71,7 +71,7 @@ class _Reader:
     """Makes answers of lines, and keeps track of what became of their explanations."""
 
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._notation = problem, Notation(None)
+        self._problem, self._parser = problem, Parser(None)
         self._seen: set[str] = set()
         self.games = {game.id: game for game in problem.benchmark.games}
         self.explained = self.interpreted = 0
@@ -90,7 +90,7 @@ class _Reader:
         if explanation is None or not str(explanation).strip("[] \t\r\n"):
             explanation = None
         else:
-            explanation = self._problem.naming.reveal(self._notation.explanation(explanation))
+            explanation = self._problem.naming.reveal(self._parser.explanation(explanation))
         exact = Answer() if explanation is None else self._interpret(explanation, game)
         if line.get("tags") is not None:
             return name, Answer(read_answers(line, "tags", len(game.queries)), explanation)

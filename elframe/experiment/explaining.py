@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from elframe import bits
 from elframe.benchmark.pools import some_elements
-from elframe.data.board_csv import Row, observations
+from elframe.data.board_csv import BoardRow, observations
 from elframe.elements import Elements
 from elframe.hashing import stream
 from elframe.interfaces import Interpreter, Universe
@@ -50,7 +50,7 @@ class Explained:
 
 def examine(
     conjectures: list[str],
-    rows: Sequence[Row],
+    rows: Sequence[BoardRow],
     interpreter: Interpreter,
     exact: bool,
     universe: Universe,

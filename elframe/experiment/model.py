@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self, overload
 
-from elframe.data.board_csv import Board, Row, observations, read_any
+from elframe.data.board_csv import Board, BoardRow, observations, read_any
 from elframe.elements import Elements
 from elframe.errors import ElframeError, check_words, located
 from elframe.files import check_free, drafts, user_path
@@ -93,11 +93,11 @@ class Model:
             raise ElframeError(
                 f"Expected an element or a list of them, not {type(elements).__name__}."
             )
-        notation, parsed = self.problem.notation, []
+        parser, parsed = self.problem.parser, []
         for number, element in enumerate(elements, start=1):
             with located(f"Element {number}"):
-                parsed.append(notation.typed(element))
-        explanation = notation.explanation(explanation)
+                parsed.append(parser.typed(element))
+        explanation = parser.explanation(explanation)
         if self.config.interpreter == LEARNED:
             # Said now, and not after minutes of training.
             words = self.problem.training_summary.words
@@ -127,7 +127,7 @@ class Model:
             self.progress.note("Every row has the same tag. Add one with the other to say more.")
         return self.explain_rows(rows)
 
-    def explain_rows(self, rows: Sequence[Row]) -> Explained:
+    def explain_rows(self, rows: Sequence[BoardRow]) -> Explained:
         """The solver conjectures, and the judge then checks all that it said."""
         silent = ElframeError(f"The solver {self.plan.label!r} tags, but gives no explanations.")
         if not self.plan.parts["solver"].spec.explains:

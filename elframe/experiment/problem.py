@@ -18,7 +18,7 @@ from elframe.cache.entries import Cache
 from elframe.data.folders import Folder
 from elframe.data.inferred_universe import InferredUniverse
 from elframe.data.paper_format import PublishedFolder, is_published
-from elframe.data.parsing import Notation
+from elframe.data.parsing import Parser
 from elframe.data.sources import TRAIN, FolderSource
 from elframe.elements import Element, attributes_of
 from elframe.environment import Environment
@@ -89,9 +89,9 @@ class Problem:
         return InferredUniverse(self.training_summary.sample, self.training_summary.ordered)
 
     @cached_property
-    def notation(self) -> Notation:
+    def parser(self) -> Parser:
         """Reads elements as the user writes them."""
-        return Notation(self.universe)
+        return Parser(self.universe)
 
     @cached_property
     def naming(self) -> Naming:

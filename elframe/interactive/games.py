@@ -6,7 +6,7 @@ import numpy as np
 
 from elframe.arrays import Bools
 from elframe.benchmark.pools import some_elements, some_rules
-from elframe.data.board_csv import Row, observations
+from elframe.data.board_csv import BoardRow, observations
 from elframe.elements import Element, Elements, identity
 from elframe.environment import Environment
 from elframe.errors import ElframeError, suggest
@@ -81,7 +81,7 @@ class Interview:
         self._model = model
         random = stream(model.config.seed, "interview")
         self._pool = some_elements(model.problem.universe, CANDIDATES, random)
-        self.rows: list[Row] = []
+        self.rows: list[BoardRow] = []
         """All that the player has said. Remove the last to take it back."""
 
     def tell(self, element: Element, tag: bool) -> None:
@@ -89,7 +89,7 @@ class Interview:
         if not all(self._untold([element])):
             text = self._model.problem.universe.format(element)
             raise ElframeError(f"{text} already has its tag. Give another element.")
-        self.rows.append(Row(len(self.rows) + 1, element, tag))
+        self.rows.append(BoardRow(len(self.rows) + 1, element, tag))
 
     def question(self) -> Element | None:
         """What the solver wants to know next, or None if it has one meaning left."""

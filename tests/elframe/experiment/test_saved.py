@@ -174,7 +174,7 @@ def test_a_model_outlives_its_environments_plugin(tmp_path, install_plugin, monk
     registry.cache_clear()
     problem = elframe.load(tmp_path / "model").problem
     assert problem.environment is None
-    assert problem.notation.typed("rgbb")[0] == ("r", "red")
+    assert problem.parser.typed("rgbb")[0] == ("r", "red")
     with pytest.raises(ElframeError, match="Install and name its environment 'brief'"):
         elframe.run(load=tmp_path / "model")
 
