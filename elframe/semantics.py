@@ -22,15 +22,17 @@ _CHUNK = 1024
 
 
 @contextmanager
-def gc_paused() -> Iterator[None]:
-    """For a batch of rules: parsing makes so many objects that collections take a third of it."""
-    enabled = gc.isenabled()
-    gc.disable()
+def rarer_collections() -> Iterator[None]:
+    """Parsing makes so many objects that collecting garbage would take a third of the time.
+
+    It is not stopped altogether, since an interpreter may leave large arrays in cycles.
+    """
+    thresholds = gc.get_threshold()
+    gc.set_threshold(thresholds[0] and max(thresholds[0], 10_000))
     try:
         yield
     finally:
-        if enabled:
-            gc.enable()
+        gc.set_threshold(*thresholds)
 
 
 class Semantics:
@@ -167,7 +169,7 @@ class Semantics:
     def _hash(self, codes: Ints) -> Ints:
         return np.asarray(codes @ self._multipliers)
 
-    @gc_paused()
+    @rarer_collections()
     def _rows(self, rules: Sequence[str]) -> Bits:
         packed = self.environment.interpreter.bits(rules, self.elements)
         return bits.widen(packed).view(np.uint8)

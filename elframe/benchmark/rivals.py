@@ -13,7 +13,7 @@ import numpy as np
 
 from elframe import bits
 from elframe.hashing import stream
-from elframe.semantics import Semantics, gc_paused
+from elframe.semantics import Semantics, rarer_collections
 from elframe.toolkit.grammar import Grammar
 
 from .edits import PhraseEdits, WordEdits
@@ -66,7 +66,7 @@ class RivalSearch:
         self._lengths = np.array(list(map(_length, self._shortest)))
         self._table = self._stack(self._rules)
 
-    @gc_paused()
+    @rarer_collections()
     def find(self, index: int) -> Rivals:
         """The rivals of one of the pool's classes."""
         rule = self._semantics.members[index][0]
@@ -132,7 +132,7 @@ class RivalSearch:
         interpreter = self._semantics.environment.interpreter
         for start in range(0, len(new), _CHUNK):
             some = new[start : start + _CHUNK]
-            with gc_paused():
+            with rarer_collections():
                 chances = interpreter.probabilities(some, self._elements)
             rows = bits.widen(np.packbits(chances > 0.5, axis=1))
             judged = np.flatnonzero(~np.isnan(chances[:, 0]))
