@@ -120,7 +120,7 @@ def test_default_sizes_scale_down_and_say_so(toy):
 
 @pytest.mark.parametrize("size", ["rules", "observations", "games"])
 def test_a_size_that_cannot_be_met_is_an_error(toy, size):
-    with pytest.raises(ElframeError, match=f"--{size} must be from 1 to"):
+    with pytest.raises(ElframeError, match=f"`{size}` must be from 1 to"):
         build(toy, **{size: 5000})
 
 
