@@ -6,6 +6,9 @@ _SUMMARIES = {
     "beads": "Strings of beads; operators come before their operands",
     "weather": "A week's weather; up to three clauses, with negation and if ... then",
     "parade": "Animals in single file; no connective, with synonyms and free word order",
+    "grid": "Three rows of four cells; lines, edges, neighbours and counts",
+    "map": "Things with coordinates; directions, distances and relative clauses",
+    "cards": "A hand of cards; verbs come last, with sums, thresholds, unless and implies",
 }
 _VERSIONS = {"parade": 2}
 

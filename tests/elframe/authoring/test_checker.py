@@ -23,6 +23,9 @@ ROOT = Path(__file__).parents[3]
         ("benchmarks/languages", "elframe_languages", "beads"),
         ("benchmarks/languages", "elframe_languages", "weather"),
         ("benchmarks/languages", "elframe_languages", "parade"),
+        ("benchmarks/languages", "elframe_languages", "grid"),
+        ("benchmarks/languages", "elframe_languages", "map"),
+        ("benchmarks/languages", "elframe_languages", "cards"),
     ],
 )
 def test_our_environments_conform(folder, package, name, monkeypatch):
