@@ -47,7 +47,9 @@ class Meaning(Compositional):
         return np.asarray(fitting.any(axis=0) if quantifier == "some" else fitting.all(axis=0))
 
     def on_edge(self, grids: Elements, edge: str, _: str, amount: str, mark: Bools) -> Bools:
-        return np.asarray(_count(mark.take(*_EDGES[edge]), 0).clip(max=2) == _AMOUNTS[amount])
+        return np.asarray(
+            _count(np.asarray(mark.take(*_EDGES[edge])), 0).clip(max=2) == _AMOUNTS[amount]
+        )
 
     def related(
         self,
