@@ -6,10 +6,11 @@ from functools import lru_cache
 CharSet = int
 
 CODES = 128
+_BITS = {chr(code): 1 << code for code in range(CODES)}
 
 
 def char_set(characters: str) -> CharSet:
-    return sum(1 << ord(character) for character in set(characters))
+    return sum(map(_BITS.__getitem__, set(characters)))
 
 
 def span(first: str, last: str) -> CharSet:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from .characters import ANY, DIGIT, LOWER, SHORTHANDS, UPPER, CharSet, members
+from .characters import ANY, CODES, DIGIT, LOWER, SHORTHANDS, UPPER, CharSet, members
 from .parser import ESCAPES, SIGNS
 from .syntax import Alternation, Chars, Concatenation, Pattern, Repetition
 
@@ -52,9 +52,10 @@ def _class_tokens(characters: CharSet) -> tuple[str, ...]:
         return (_NAMED[characters],)
     if characters.bit_count() == 1:
         return (character_token(members(characters)),)
-    if characters == 0 or characters.bit_count() > 80:
-        return ("[^", *_member_tokens(ANY & ~characters), "]")
-    return ("[", *_member_tokens(characters), "]")
+    inside, outside = _member_tokens(characters), _member_tokens(ANY & ~characters)
+    if not inside or (characters.bit_count() > CODES // 2 and len(outside) < len(inside)):
+        return ("[^", *outside, "]")
+    return ("[", *inside, "]")
 
 
 def _member_tokens(characters: CharSet) -> list[str]:

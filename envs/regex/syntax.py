@@ -77,6 +77,10 @@ def optional(body: Pattern) -> Pattern:
     return repeat(body, 0, 1)
 
 
+def as_repetition(pattern: Pattern) -> Repetition:
+    return pattern if isinstance(pattern, Repetition) else Repetition(pattern, 1, 1)
+
+
 def expanded_size(pattern: Pattern) -> int:
     """How many nodes the pattern has once its counts are written out."""
     match pattern:
