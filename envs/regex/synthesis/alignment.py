@@ -121,7 +121,7 @@ class _Lattice:
             self._arrivals[reached].append((state, move))
             if cost < self._costs.get(reached, inf):
                 self._costs[reached] = cost
-                # What it cost to line the examples up is about to be repaid.
+                # What it cost to line the examples up is repaid only later.
                 credit = _ALIGNED * self._examples * self._mover.at_sign(reached)
                 heappush(self._beams[arrival], (hope - credit, reached))
                 bar = max(promise, hope)

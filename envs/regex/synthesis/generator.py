@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, islice
 from math import inf
 
-from elframe import ConjectureGenerator, Observations
+from elframe import ConjectureGenerator, Environment, Observations
 
 from ..characters import ANY, DIGIT, LETTER, WORD
 from ..spelling import spell
@@ -31,6 +31,10 @@ class PatternGenerator(ConjectureGenerator):
 
     def propose(self, boards: Sequence[Observations], count: int) -> list[Sequence[str]]:
         return [list(islice(_explanations(board), count)) for board in boards]
+
+
+def build(environment: Environment, seed: int) -> PatternGenerator:
+    return PatternGenerator()
 
 
 def _explanations(board: Observations) -> Iterator[str]:

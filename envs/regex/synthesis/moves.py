@@ -13,8 +13,10 @@ from .slots import Field, Slot
 
 _SLOT, _OPTIONAL, _GROUP, _BRANCH = 1.5, 1.5, 0.3, 2.5
 """The prior's costs of structure."""
-_SEAM, _SWALLOWED = 3.0, 2.0
-"""The costs of a cut within a number or a word, and of each delimiter that a class takes in."""
+_SEAM, _BURIED = 3.5, 6.0
+"""The costs of a cut within a number or a word, and of a delimiter without its own slot."""
+_VOWEL_SHARE, _AMONG_WORDS = 0.3, 18.0
+"""What marks real words, and what an optional part or a ragged cut costs more among them."""
 
 Rows = tuple[bool, ...]
 """Some of the examples. The empty tuple is none of them."""
@@ -42,7 +44,9 @@ class Mover:
         self.start, self.end = State((0,) * len(texts)), State(tuple(map(len, texts)))
         self._texts, self._cutter = texts, Cutter(texts)
         self._seams, self._delimiters = list(map(_seams, texts)), _delimiters(texts)
-        self._signs = [["" if c.isalnum() else c for c in text] + [""] for text in texts]
+        signs = [["" if c.isalnum() else c for c in text] for text in texts]
+        self._ahead, self._behind = [[*row, ""] for row in signs], [["", *row] for row in signs]
+        self._wordy = _wordy(texts)
         self._everyone = (True,) * len(texts)
         self._cuts, self._moves = cache(self._cutter.cuts), cache(self._find_moves)
         self._field = cache(lambda pieces: (field := Field(pieces), field.cost()))
@@ -66,9 +70,9 @@ class Mover:
         return State(move.places, move.rows if joint is Joint.ELSE else ())
 
     def at_sign(self, state: State) -> bool:
-        """Whether one and the same sign comes next in every example."""
-        ahead = set(map(getitem, self._signs, state.places))
-        return len(ahead) == 1 and "" not in ahead
+        """Whether one and the same sign comes next in every example, or came last."""
+        sides = (set(map(getitem, signs, state.places)) for signs in (self._ahead, self._behind))
+        return any(len(side) == 1 and "" not in side for side in sides)
 
     def _find_moves(self, places: Places, joint: Joint, scope: Rows, flat: bool) -> list[Move]:
         ends, could, moves = self.end.places, sum(scope), []
@@ -83,10 +87,14 @@ class Mover:
     def _awkwardness(self, starts: Places, lengths: Lengths, slot: Slot) -> float:
         """People cut between kinds of character, and at every delimiter."""
         ends = list(compress(map(add, starts, lengths), lengths))
-        cost = _SEAM * all(map(getitem, compress(self._seams, lengths), ends))
-        if self._delimiters and isinstance(slot, Field) and max(lengths) > 1:
+        seams = sum(map(getitem, compress(self._seams, lengths), ends)) / len(ends)
+        cost = _SEAM * seams
+        if self._wordy and (0 < seams < 1 or not all(lengths)):
+            cost += _AMONG_WORDS
+        if self._delimiters and isinstance(slot, Field):
             joined = "".join(slot.pieces)
-            cost += _SWALLOWED * sum(joined.count(d) for d in self._delimiters if joined.strip(d))
+            buried = (d for d in self._delimiters if joined.strip(d) or not all(lengths))
+            cost += _BURIED * sum(map(joined.count, buried))
         return cost
 
     def _slots(self, starts: Places, flat: bool) -> Iterator[tuple[Lengths, Slot, float]]:
@@ -111,6 +119,16 @@ def _delimiters(texts: tuple[str, ...]) -> list[str]:
     """The signs of which every example has equally many."""
     signs = sorted(sign for sign in set(texts[0]) if not sign.isalnum())
     return [sign for sign in signs if len({text.count(sign) for text in texts}) == 1]
+
+
+def _wordy(texts: tuple[str, ...]) -> bool:
+    """Whether the examples are mostly real words. Random letters have few vowels.
+
+    Words have many regularities that their pattern's author would not care to state.
+    """
+    joined = "".join(texts)
+    letters, vowels = sum(map(str.islower, joined)), sum(map(joined.count, "aeiou"))
+    return 2 * letters > len(joined) and vowels > _VOWEL_SHARE * letters
 
 
 def _joining(joint: Joint, did: int, could: int) -> float:

@@ -10,6 +10,7 @@ from elframe.hashing import stream
 from elframe_regex.environment import build, observe
 from elframe_regex.equivalence import equivalent
 from elframe_regex.parser import join, parse
+from elframe_regex.plugin import elframe_environments, elframe_generators
 from elframe_regex.spelling import spell
 from elframe_regex.synthesis.generator import PatternGenerator
 from elframe_regex.synthesis.matcher import Matcher
@@ -42,6 +43,11 @@ def propose(positives, negatives=(), count=1):
         (
             "alice@example.com,bob@mail.org,carol@uni.edu,eve@gmail.com,heidi@web.de,ivan@post.ru",
             r"[a-z]+@[a-z]+\.[a-z]{2,3}",
+        ),
+        (
+            "alice@example.com,bob.smith@mail.org,carol99@uni.edu,dave@company.co.uk,"
+            "eve_adams@gmail.com,g.hopper@navy.mil,mallory7@proton.me,oscar-w@site.net",
+            r"[a-z0-9._-]+@[a-z.]+\.[a-z]{2,3}",
         ),
         ("john.doe@acme.com,li.wei@acme.com,anna.schmidt@acme.com", r"[a-z]+\.[a-z]+@acme\.com"),
         ("#ff8800,#1a2b3c,#00ffcc,#d4e157,#9c27b0", r"#[a-f0-9]{6}"),
@@ -127,3 +133,9 @@ def test_a_number_range_matches_just_its_numbers():
 def test_tidying_keeps_the_meaning(pattern, tidied):
     assert join(spell(tidy(parse(pattern)))) == tidied
     assert equivalent(parse(pattern), parse(tidied))
+
+
+def test_the_plugin_offers_the_generator_for_its_environment():
+    [environment], [generator] = elframe_environments(), elframe_generators()
+    assert generator.environment == environment.name
+    assert not generator.load()(environment.load()(None), 0).needs_training
