@@ -26,8 +26,8 @@ COMMANDS = {
     "explain": "Find the rule behind your own board",
     "play": "Guess a secret rule, or let a solver guess yours",
     "export": "Write a benchmark as a data folder",
-    "new": "Write an environment plugin to start from",
-    "check": "Check that an environment keeps its promises",
+    "new": "Write an environment, a solver or a generator to start from",
+    "check": "Check that a plugin keeps its promises",
 }
 """Each is the `command` of the module with its name."""
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from attrs import field, frozen
+from attrs import field, fields, frozen
 
+from .arguments import check_type
 from .interfaces import Interpreter, Language, Universe
 
 
@@ -37,3 +38,7 @@ class Environment:
     """Whether a rule counts for boards and scores, but is never trained on nor asked for."""
     element_sample: int | None = None
     """How many elements stand in for a universe that cannot be listed, if not the usual number."""
+
+    def __attrs_post_init__(self) -> None:
+        for one in fields(Environment):
+            check_type(one.name, getattr(self, one.name), one.type)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from lark import Token, Tree
@@ -79,6 +79,10 @@ class Language(ABC):
         Where a rule has many, let `enumerate` and `sample` give just one, and override this.
         """
         return explanation
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """A language never changes, and a copy of one of lark's parsers does not work."""
+        return self
 
 
 class Learner:

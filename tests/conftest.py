@@ -67,6 +67,13 @@ def install_plugin(tmp_path_factory, monkeypatch):
     registry.cache_clear()
 
 
+@pytest.fixture
+def parts(install_plugin):
+    """The module `toy_parts`, whose generators and interpreter are installed for this test."""
+    install_plugin("toy_parts", (Path(__file__).parent / "plugins" / "toy_parts.py").read_text())
+    return importlib.import_module("toy_parts")
+
+
 @pytest.fixture(scope="session")
 def toy(toy_plugin):
     """The toy environment's `Problem`, with its `environment`, `semantics` and `benchmark`."""

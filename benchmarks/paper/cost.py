@@ -5,7 +5,6 @@ from time import perf_counter
 from common import LARGEST, beside, model, sweep, table
 
 from elframe import Game, Solver
-from elframe.sweep.grid import read_name
 
 # The paper's seconds on a GPU with its NRS, and its seconds with its R-Acc.
 PAPER = {
@@ -23,7 +22,7 @@ def cost() -> None:
     """The times are taken one solver after another, on all cores."""
     runs, tagging, naming = sweep(list(PAPER), LARGEST), [], []
     for solver, (with_tags, rule_alone) in PAPER.items():
-        run, trained = runs[solver, LARGEST], model(LARGEST, **read_name(solver, "solver"))
+        run, trained = runs[solver, LARGEST], model(LARGEST, solver=solver)
         games = trained.problem.benchmark.games[:TIMED_GAMES]
         calls = {"generator": 0} | run.summary["cost"]
         beams = f"{calls['generator']:,.0f}"

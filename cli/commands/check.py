@@ -1,5 +1,7 @@
 """`elframe check`"""
 
+from typing import Any
+
 import attrs
 import click
 
@@ -13,12 +15,21 @@ _MARKS = {True: ("ok", "green"), False: ("FAILED", "red"), None: ("-", None)}
 
 
 @click.command("check")
-@click.argument("env", metavar="ENVIRONMENT")
-@settings(options={"help": "One of the environment's options: env.KEY=VALUE."})
+@click.argument("name", required=False)
+@settings(
+    solver={"help": "Check this solver."},
+    generator={"help": "Check this generator."},
+    interpreter={"help": "Check this interpreter."},
+    options={},
+)
 @json_option
-def command(env: str, options: dict[str, str], as_json: bool) -> None:
-    """Check that an environment keeps the promises on which benchmarks and solvers rely."""
-    checkup = watched(elframe.check, env, options=options)
+def command(name: str | None, as_json: bool, **chosen: Any) -> None:
+    """Check that a plugin keeps the promises on which runs rely.
+
+    NAME is an environment, a solver, a generator or an interpreter. Beside one of the three
+    options, it is the environment to check that on.
+    """
+    checkup = watched(elframe.check, name, **chosen)
     if as_json:
         print_json({"passed": checkup.passed, **attrs.asdict(checkup)})
     else:

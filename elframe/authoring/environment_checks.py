@@ -1,5 +1,6 @@
-"""The conformance checks. Each returns what it found, or raises what the author should change."""
+"""The checks of an environment. Each returns what it found, or raises what to change."""
 
+from collections.abc import Callable
 from functools import cached_property
 from time import perf_counter
 
@@ -22,18 +23,21 @@ SLOW_SECONDS = 600
 _QUICK_SECONDS, _TIMED_SECONDS = 0.5, 2
 
 
-class Probes:
-    """The methods named in `NAMES`, in order. Each relies on those before it."""
-
-    NAMES = ("elements", "rules", "meaning", "batching", "order", "speed", "classes", "boards")
+class EnvironmentChecks:
+    """Each check relies on those before it."""
 
     def __init__(
         self, environment: Environment, most_rules: int | None = None, size: int | None = None
     ) -> None:
-        """`size` is that of other probes, whose `fingerprint` these are to repeat."""
+        """`size` is that of other checks, whose `fingerprint` these are to repeat."""
         self._environment, self._most_rules, self._size = environment, most_rules, size
         self._universe, self._language = environment.universe, environment.language
         self._tag = environment.interpreter.tag
+
+    @property
+    def all(self) -> dict[str, Callable[[], str]]:
+        names = "elements", "rules", "meaning", "batching", "order", "speed", "classes", "boards"
+        return {name: getattr(self, name) for name in names}
 
     def elements(self) -> str:
         universe, listed = self._universe, self._universe.enumerate(MAX_ELEMENTS)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from elframe.arguments import checked
 from elframe.errors import ElframeError
 from elframe.files import cache_folder
 
@@ -47,6 +48,7 @@ def list_cache() -> list[CacheEntry]:
     ]
 
 
+@checked
 def prune_cache(days: float = 30) -> list[CacheEntry]:
     """Deletes and returns the entries that were not used for so many days, nor are in use now."""
     if not days >= 0:

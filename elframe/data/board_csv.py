@@ -48,13 +48,19 @@ def read_any(board: Board, universe: Universe) -> list[BoardRow]:
             raise ElframeError("A DataFrame needs the columns `element` and `tag` to be a board.")
         board = cast(Any, board).to_dict("records")
     if isinstance(board, Mapping):
-        columns = set(board) == set(_COLUMNS)
-        board = zip(*itemgetter(*_COLUMNS)(board), strict=True) if columns else board.items()
+        board = _zipped(board) if set(board) == set(_COLUMNS) else board.items()
     pairs: list[Any] = [[*map(r.get, _COLUMNS)] if isinstance(r, Mapping) else r for r in board]
     for pair in pairs:
         if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise ElframeError(f"A row of a board is a pair (element, tag), not {pair!r}.")
     return read_rows(((n, element, tag) for n, (element, tag) in enumerate(pairs, 1)), universe)
+
+
+def _zipped(columns: Mapping[str, Any]) -> list[tuple[Any, ...]]:
+    try:
+        return list(zip(*itemgetter(*_COLUMNS)(columns), strict=True))
+    except (TypeError, ValueError):
+        raise ElframeError("The columns `element` and `tag` must be lists of one length.") from None
 
 
 def read_board(path: Path, universe: Universe) -> list[BoardRow]:

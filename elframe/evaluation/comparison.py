@@ -1,7 +1,7 @@
 """Runs side by side: means over seeds, and paired tests on the games that they share."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import combinations
 from math import nan
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import attrs
 from attrs import frozen
 
-from elframe.errors import ElframeError
+from elframe.errors import ElframeError, suggest
 from elframe.jsonl import Record
 
 from .intervals import (
@@ -23,13 +23,17 @@ from .intervals import (
     gaps,
     tabulate,
 )
-from .metrics import HEADLINES
+from .metrics import HEADLINES, METRICS
+from .record import RunRecord
 from .runs import Run, data_frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_SETTINGS = ("env", "solver", "generator", "interpreter", "seed", "board", "noise")
+_SETTINGS = (
+    *("env", "solver", "generator", "interpreter", "seed", "benchmark_seed", "board", "noise"),
+    *("split", "conjectures", "strict", "scramble", "preset", "active", "questions"),
+)
 
 
 @frozen(eq=False)
@@ -59,6 +63,8 @@ class Row:
         self, metric: str, where: Callable[[GameScore], bool] = lambda score: True
     ) -> Estimate | None:
         """The mean over seeds. The interval allows for other games, and for other seeds too."""
+        if metric not in METRICS:
+            raise ElframeError(f"There is no metric {metric!r}. {suggest(str(metric), METRICS)}")
         return estimate_over_seeds([list(filter(where, part)) for part in self.scores], metric)
 
     def trainings(self, games: set[str]) -> set[str | None]:
@@ -115,7 +121,7 @@ class Comparison:
     def __init__(self, runs: Sequence[Run], failures: Mapping[str, str] | None = None) -> None:
         self.failures = dict(failures or {})
         self.notes: list[str] = []
-        if not all(isinstance(run, Run) for run in runs):
+        if not isinstance(runs, Collection) or not all(isinstance(run, Run) for run in runs):
             raise ElframeError(
                 "A Comparison takes a list of runs. For ids, use `compare(runs=...)`."
             )
@@ -135,10 +141,11 @@ class Comparison:
         self.notes += dict.fromkeys(told)
 
     def to_pandas(self) -> "pd.DataFrame":
-        """A row for each run, with its settings, metrics, times and costs."""
+        """A row for each run, with its settings, options, metrics, times and costs."""
         return data_frame(
             {"problem": row.problem, "label": row.label, "id": record.id}
             | {name: record.config.get(name) for name in _SETTINGS}
+            | _options(record)
             | {**attrs.asdict(record.training), "games": record.games, "errors": record.errors}
             | {metric: nan if value is None else value for metric, value in record.metrics.items()}
             | {f"seconds_{name}": value for name, value in attrs.asdict(record.seconds).items()}
@@ -181,7 +188,7 @@ class Comparison:
         names = Counter((row.problem, row.label, row.size) for row in rows)
         if len(names) < len(rows):
             self.notes.append(
-                "Rows marked with a run's id differ in their games, data, code or hardware."
+                "Rows marked with a run's id differ in games, data, objects, code or hardware."
             )
         return [
             Row(row.runs, f"{row.label} ({row.runs[0].id})")
@@ -189,6 +196,11 @@ class Comparison:
             else row
             for row in rows
         ]
+
+
+def _options(record: RunRecord) -> Record:
+    by_role = record.config["options"].items()
+    return {f"{role}.{key}": value for role, options in by_role for key, value in options.items()}
 
 
 def _alike(first: Run, second: Run) -> bool:

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 
 from attrs import frozen
 
+from elframe.arguments import checked
+
 from .intervals import GameScore
 from .metrics import HEADLINES
 from .runs import Run
@@ -34,6 +36,7 @@ class Diagnosis:
     """For each training by name, its loss after so many steps."""
 
     @classmethod
+    @checked
     def of(cls, run: Run) -> "Diagnosis":
         by_kind: dict[str, Counter[str]] = defaultdict(Counter)
         for score in run.scores:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from math import nan
+from os import PathLike
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import TYPE_CHECKING, Any
@@ -17,12 +18,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import attrs
 import cattrs
 
+from elframe.arguments import checked
 from elframe.errors import ElframeError, suggest
-from elframe.files import atomic_write, home, is_writable
+from elframe.files import atomic_write, home, is_writable, user_path
 from elframe.jsonl import Record
 from elframe.progress import Progress
 
-from .intervals import GameScore
+from .intervals import GameScore, by_kind, summarise
 from .metrics import METRICS
 from .record import FORMAT, RunRecord
 
@@ -35,8 +37,10 @@ _CONVERTER = cattrs.Converter(detailed_validation=False)
 class Run:
     """A stored run."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = user_path(path)
+        if not self.path.is_file():
+            raise ElframeError(f"There is no file {path}. For a run's id, use `find_run`.")
         self.summary: Record = self._read("summary")
         """What `elframe run --json` prints."""
         if (version := self.summary.get("format")) not in range(1, FORMAT + 1):
@@ -45,6 +49,8 @@ class Run:
                 f"up to {FORMAT}."
             )
         with self._reading():
+            if version == 1 and self.summary["metrics"]["answered"] < 1:
+                self.summary |= _rescored(self.scores)
             self.record = _CONVERTER.structure(self.summary, RunRecord)
             """The same as `summary`, typed."""
 
@@ -98,6 +104,18 @@ class Run:
             ) from None
 
 
+def _rescored(scores: Sequence[GameScore]) -> Record:
+    """Format 1 left unanswered games out of its accuracies, where they now count as misses."""
+    whole, held_out = summarise(scores), [score for score in scores if score.held_out]
+    return {
+        "metrics": {metric: whole[metric] for metric in METRICS},
+        "intervals": whole["intervals"],
+        "counts": whole["counts"],
+        "by_kind": {kind: summarise(part) for kind, part in by_kind(scores).items()},
+        "held_out": summarise(held_out) if held_out else None,
+    }
+
+
 def data_frame(rows: Iterable[Record]) -> "pd.DataFrame":
     try:
         import pandas as pd
@@ -128,6 +146,7 @@ def runs_folder() -> Path:
     return home() / "runs"
 
 
+@checked
 def list_runs(*, key: str = "*", progress: Progress | None = None) -> list[Run]:
     """The stored runs, oldest first. One that cannot be read is reported and left alone."""
     runs = []

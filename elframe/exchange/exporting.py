@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from elframe.arguments import checked
 from elframe.benchmark.diagnostics import describe_data
 from elframe.data.sources import ATTRIBUTES, FILES, KEY, TEST, TRAIN, UNIVERSE
 from elframe.elements import Elements, Symbol, attributes_of
@@ -20,6 +21,7 @@ from elframe.progress import Progress
 from elframe.records import Observations
 
 
+@checked
 def export(
     folder: str | PathLike[str], *, progress: Progress | None = None, **settings: object
 ) -> list[Path]:

@@ -4,11 +4,12 @@ from os import PathLike
 
 from attrs import evolve
 
+from elframe.arguments import checked
 from elframe.data.folders import claim_id, read_answers
 from elframe.data.parsing import Parser
 from elframe.errors import ElframeError
 from elframe.evaluation.runs import Run
-from elframe.experiment.config import Config
+from elframe.experiment.config import Config, stem
 from elframe.experiment.diagnosis import cause_of_failure
 from elframe.experiment.problem import Problem
 from elframe.experiment.provenance import provenance
@@ -22,9 +23,9 @@ from elframe.plugins.specs import SolverSpec
 from elframe.progress import Progress
 from elframe.records import Answer, Game
 from elframe.search.criticism import hits
-from elframe.sweep.grid import stem
 
 
+@checked
 def score(
     predictions: str | PathLike[str],
     *,

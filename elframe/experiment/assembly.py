@@ -126,7 +126,7 @@ class Assembly:
             preset=config.preset,
             device=config.device,
             loads=config.load is not None,
-            workshop=self._cache(component),
+            workshop=self._cache(role),
             progress=problem.progress,
             **dict(self._earlier_parts(role)),
         )
@@ -146,9 +146,11 @@ class Assembly:
             else:
                 yield earlier, Translated(member.learner, naming.reveal, naming.reveal_elements)
 
-    def _cache(self, component: Component[Any]) -> Cache:
+    def _cache(self, role: str) -> Cache:
         """Apart from that of benchmarks, where the answer key lies."""
-        if component.is_object:
+        parts, component = self._plan.parts, self._plan.parts[role]
+        # A solver may learn through its parts, and it could name no object in a key.
+        if any(part.is_object for part in (parts.values() if role == "solver" else [component])):
             return Cache.scratch(self._problem.progress)
         code = code_of([component])
         code = evolve(code, sources=code.sources | component.option_files())

@@ -1,12 +1,14 @@
 """Every choice that a user makes about a run. It is plain data: `Plan` looks the names up."""
 
+import re
 from collections.abc import Callable, Mapping
 from os import PathLike
-from typing import Any, TypeAlias, TypeVar, get_type_hints
+from typing import Any, TypeAlias, TypeVar
 
 import attrs
 from attrs import field, frozen
 
+from elframe.arguments import check_type
 from elframe.benchmark.builder import BenchmarkSettings
 from elframe.data.sources import MemorySource
 from elframe.environment import Environment
@@ -14,13 +16,24 @@ from elframe.errors import ElframeError, flag, located, suggest
 from elframe.files import user_path
 from elframe.interfaces import ConjectureGenerator, Interpreter, Solver
 from elframe.plugins.options import convert
-from elframe.plugins.specs import CONJECTURES, DEVICE, LEARNED, PRESET
+from elframe.plugins.registry import registry
+from elframe.plugins.specs import (
+    CONJECTURES,
+    DEVICE,
+    LEARNED,
+    PRESET,
+    EnvironmentSpec,
+    SolverSpec,
+    Spec,
+)
 
 from .saved import SavedModel
 
 T = TypeVar("T")
 Choice: TypeAlias = str | T | Callable[..., T]
 """The name of an installed plugin, an object, or a class or a function that makes one."""
+Settings = dict[str, Any]
+"""Some of the fields of `Config`, by name."""
 
 CHOICES = {
     "split": ("test", "validation"),
@@ -43,6 +56,7 @@ SOLVER_SETTINGS = (
     "questions",
 )
 """The settings that vary a solver and leave the benchmark as it is."""
+_AFTER_COLON = {"env": PROBLEM_SETTINGS, "solver": (*SOLVER_SETTINGS, "name")}
 
 
 def _folder(path: str | PathLike[str] | None) -> str | None:
@@ -102,24 +116,23 @@ class Config:
     def of(cls, **settings: Any) -> "Config":
         """Checks the names and types of a caller's settings. None stands for the default.
 
+        A name may have options, as in `crn:interpreter=exact`.
         With `load`, the defaults are the settings that the model was trained under.
         """
-        types = get_type_hints(cls)
-        chosen = {name: value for name, value in settings.items() if value is not None}
-        for name, value in chosen.items():
-            if name not in types:
-                raise ElframeError(f"There is no setting {name!r}. {suggest(name, types)}")
-            if name in ROLES:
-                chosen[name] = value.strip() if isinstance(value, str) else value
-            elif name not in ("data", "load", "options"):
-                with located(flag(name)):
-                    chosen[name] = convert(value, types[name])
-        check_options(chosen.get("options", {}))
+        chosen = {name: _typed(name, value) for name, value in settings.items()}
+        chosen = {name: value for name, value in chosen.items() if value is not None}
+        for role, kind in (("env", EnvironmentSpec), ("solver", SolverSpec)):
+            # A name that `score` was given may have a colon of its own.
+            if _has_options(chosen.get(role), kind):
+                chosen = _unfolded(chosen, role)
         if "load" in chosen:
             chosen = SavedModel(user_path(chosen["load"])).complete(chosen)
         return cls(**chosen)
 
     def __attrs_post_init__(self) -> None:
+        for one in attrs.fields(Config):
+            if (value := getattr(self, one.name)) is not None:
+                object.__setattr__(self, one.name, _typed(one.name, value))
         if self.env is None and self.data is None and self.load is None:
             raise ElframeError("Name an environment with --env, or a data folder with --data.")
         for name, choices in CHOICES.items():
@@ -138,7 +151,6 @@ class Config:
             raise ElframeError("--active does not apply to --data: files cannot answer questions.")
         if self.active is not None and self.board is not None:
             raise ElframeError("--board does not apply with --active, where questions make it.")
-        check_options(self.options)
 
     @property
     def benchmark_settings(self) -> BenchmarkSettings:
@@ -152,11 +164,69 @@ class Config:
         return {n: getattr(self, n) for n in names if getattr(self, n) != fields[n].default}
 
 
-def check_options(options: object) -> None:
+def check_options(options: object) -> dict[str, Any]:
     if not isinstance(options, Mapping):
         raise ElframeError(
             f'Options are a dictionary like {{"solver.effort": 2}}, not {options!r}.'
         )
     for name in options:
-        if "." not in str(name):
+        if not isinstance(name, str) or "." not in name:
             raise ElframeError(f"Write the option {name!r} as env.{name} or solver.{name}.")
+    return dict(options)
+
+
+def stem(text: str) -> str:
+    """A name without the options that may follow it."""
+    return text.partition(":")[0].strip()
+
+
+def read_name(value: object, role: str) -> Settings:
+    """The settings of an `env` or a `solver`, named as in `crn:interpreter=exact,effort=2`."""
+    if not isinstance(value, str):
+        return {role: value, "options": {}}
+    name, _, after = value.partition(":")
+    settings: Settings = {role: name.strip(), "options": {}}
+    # A comma may also stand within a value, as in `widths=8,16`.
+    for part in re.split(r",(?=\s*[\w.-]+\s*=)", after) if after else ():
+        key, equals, text = (piece.strip() for piece in part.partition("="))
+        if not equals:
+            raise ElframeError(f"Write {value!r} as {name}:KEY=VALUE,KEY=VALUE.")
+        place = settings
+        if key not in _AFTER_COLON[role]:
+            place, key = settings["options"], key if "." in key else f"{role}.{key}"
+        if key in place:
+            raise ElframeError(f"{value!r} gives {key} twice. Name it once for each value.")
+        place[key] = text
+    return settings
+
+
+def _has_options(value: object, kind: type[Spec]) -> bool:
+    installed = (spec.name for spec in registry().specs(kind))
+    return isinstance(value, str) and ":" in value and stem(value) in installed
+
+
+def _unfolded(settings: Settings, role: str) -> Settings:
+    """With what follows the colon in a name as settings of its own."""
+    named, options = read_name(settings[role], role), settings.get("options", {})
+    # A flag that is left out arrives as False.
+    given = {name for name, value in settings.items() if value is not False} - {role, "options"}
+    if twice := sorted(given & named.keys() | options.keys() & named["options"].keys()):
+        raise ElframeError(f"{twice[0]} is given twice: in {settings[role]!r}, and by itself.")
+    named["options"] |= options
+    return settings | {name: _typed(name, value) for name, value in named.items()}
+
+
+def _typed(name: str, value: Any) -> Any:
+    """A setting's value in its own type. `Plan` checks the roles, and the fields their paths."""
+    if name not in (fields := attrs.fields_dict(Config)):
+        raise ElframeError(f"There is no setting {name!r}. {suggest(name, fields)}")
+    if value is None or name in ("data", "load"):
+        return value
+    if name == "options":
+        return check_options(value)
+    if name == "name":
+        check_type(name, value, str)  # As an option's value, "none" would be None.
+    if name == "name" or name in ROLES:
+        return value.strip() if isinstance(value, str) else value
+    with located(flag(name)):
+        return convert(value, fields[name].type)

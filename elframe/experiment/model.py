@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Self, overload
+from typing import Any, Self, overload
 
+from elframe.arguments import checked
 from elframe.data.board_csv import Board, BoardRow, observations, read_any
 from elframe.elements import Elements
 from elframe.errors import ElframeError, check_words, located
@@ -13,6 +14,7 @@ from elframe.files import check_free, drafts, user_path
 from elframe.interfaces import Interpreter, Solver, overrides
 from elframe.plugins.specs import LEARNED
 from elframe.progress import Progress
+from elframe.records import Observations
 
 from .assembly import Assembly
 from .config import Config
@@ -22,6 +24,9 @@ from .problem import Problem
 from .provenance import provenance
 from .saved import ENTRIES, write_model
 
+Words = str | list[str]
+"""An explanation, or its tokens."""
+
 
 class Model:
     """Nothing is built or trained until it is needed, and trained parts come from the cache.
@@ -29,9 +34,8 @@ class Model:
     Whatever `config.scramble` says, everything here is in the problem's own names.
     """
 
+    @checked
     def __init__(self, config: Config, progress: Progress | None = None) -> None:
-        if not isinstance(config, Config):
-            raise ElframeError(f"A Model is made from an elframe.Config, not {config!r}.")
         self.config, self.progress = config, progress or Progress()
         self.plan = Plan.of(config).check()
         self.problem = Problem(config, self.progress)
@@ -45,11 +49,8 @@ class Model:
         if self.plan.env:
             self.problem.require_environment()
         solver = self.assembly.member("solver").learner
-        if (
-            self.config.active
-            and self.config.questions == "chosen"
-            and not overrides(solver, "ask")
-        ):
+        must_ask = self.config.active and self.config.questions == "chosen"
+        if must_ask and not overrides(solver, "ask"):
             raise ElframeError(
                 f"The solver {self.plan.label!r} cannot choose questions. Name another, or set "
                 "--questions to random."
@@ -82,19 +83,15 @@ class Model:
         return environment.interpreter if environment else self.interpreter
 
     @overload
-    def tag(self, explanation: str, elements: str) -> bool: ...  # type: ignore[overload-overlap]
+    def tag(self, explanation: Words, elements: str) -> bool: ...  # type: ignore[overload-overlap]
     @overload
-    def tag(self, explanation: str, elements: Sequence[object]) -> list[bool]: ...
-    def tag(self, explanation: str, elements: Sequence[object]) -> bool | list[bool]:
+    def tag(self, explanation: Words, elements: Iterable[object]) -> list[bool]: ...
+    def tag(self, explanation: Words, elements: Iterable[object]) -> bool | list[bool]:
         """Whether the explanation holds of each element, or of one, as the command line has it."""
         if isinstance(elements, str):
             return self.tag(explanation, [elements])[0]
-        if not isinstance(elements, Iterable) or hasattr(elements, "columns"):
-            raise ElframeError(
-                f"Expected an element or a list of them, not {type(elements).__name__}."
-            )
         parser, parsed = self.problem.parser, []
-        for number, element in enumerate(elements, start=1):
+        for number, element in enumerate(_column(elements), start=1):
             with located(f"Element {number}"):
                 parsed.append(parser.typed(element))
         explanation = parser.explanation(explanation)
@@ -120,8 +117,10 @@ class Model:
         else:
             self.progress.note("These tags are a learned interpreter's guess, and can be wrong.")
 
-    def explain(self, board: Board) -> Explained:
+    def explain(self, board: Board | Observations) -> Explained:
         """What explains the board, as `elframe explain` says."""
+        if isinstance(board, Observations):
+            board = zip(board.elements, board.tags.tolist(), strict=True)
         rows = read_any(board, self.problem.universe)
         if len({row.tag for row in rows}) == 1:
             self.progress.note("Every row has the same tag. Add one with the other to say more.")
@@ -163,3 +162,15 @@ class Model:
             raise ElframeError(f"This model is saved already: copy the folder {self.config.load}.")
         check_free(folder, ENTRIES)
         self.assembly.check_savable()
+
+
+def _column(elements: Any) -> Iterable[object]:
+    """The elements of a list, or of a DataFrame."""
+    if isinstance(elements, Iterable) and not hasattr(elements, "columns"):
+        return elements
+    if "element" in getattr(elements, "columns", ()):
+        return list(elements["element"])
+    raise ElframeError(
+        "Expected an element, a list of them, or a DataFrame with the column `element`, and not "
+        f"this {type(elements).__name__}."
+    )

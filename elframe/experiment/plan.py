@@ -1,6 +1,7 @@
 """A configuration with its names looked up, and checked before any long work."""
 
 from collections.abc import Iterable, Mapping
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from elframe.plugins.specs import (
     InterpreterSpec,
     SolverSpec,
 )
+from elframe.search.solver import Rationalist
 
 from .config import PROBLEM_SETTINGS, SOLVER_SETTINGS, Config
 from .saved import SavedModel
@@ -55,13 +57,12 @@ class Plan:
             trained = plan.saved.options_of(role, value) if plan.saved else {}
             return Component.of(kind, value, config.options, env, trained)
 
-        solver = choose(SolverSpec, "solver", config.solver)
+        solver = _with_parts(choose(SolverSpec, "solver", config.solver))
         generator = interpreter = None
         if usual := solver.spec.generator:
-            named = (
-                usual if config.generator is None or solver.spec.needs_rules else config.generator
-            )
-            generator = choose(GeneratorSpec, "generator", named)
+            # Trying the whole rule list is what such a solver is.
+            fixed = config.generator is None or solver.spec.needs_rules
+            generator = choose(GeneratorSpec, "generator", usual if fixed else config.generator)
         if usual or (solver.spec.takes_interpreter and config.interpreter != LEARNED):
             interpreter = choose(InterpreterSpec, "interpreter", config.interpreter)
         return attrs.evolve(plan, solver=solver, generator=generator, interpreter=interpreter)
@@ -90,9 +91,9 @@ class Plan:
         """A setting as it was for training, which for a loaded model was in another run."""
         if self.saved:
             return self.saved.config[name]
-        return (
-            self.config.benchmark_settings.seed if name == "benchmark_seed" else self.setting(name)
-        )
+        if name == "benchmark_seed":
+            return self.config.benchmark_settings.seed
+        return self.setting(name)
 
     def setting(self, name: str) -> Any:
         """A setting as a record keeps it: an object is known by its name."""
@@ -117,6 +118,8 @@ class Plan:
                 return not self.generator.spec.takes_budget
             case "conjectures":
                 return not criticises or spec.needs_rules
+            case "questions":
+                return self.config.active is None
             case "preset" | "device":
                 return not any(part.reads(setting) for part in self.parts.values())
         return False
@@ -170,10 +173,12 @@ class Plan:
     def problem_label(self) -> str:
         """The environment and the data, as a table names them."""
         variant = self.config.changed(*PROBLEM_SETTINGS)
-        if self.source is None:
-            return _label(self.env.name, self.env.changed_options | variant) if self.env else ""
-        data = _label(self.source.label, variant)
-        return f"{_label(self.env.name, self.env.changed_options)} {data}" if self.env else data
+        named = [(self.env.name, self.env.changed_options)] if self.env else []
+        if self.source:
+            named.append((self.source.label, {}))
+        if named:
+            named[-1][1].update(variant)
+        return " ".join(starmap(with_settings, named))
 
     @property
     def label(self) -> str:
@@ -188,13 +193,31 @@ class Plan:
                 others = [p for p in self.parts.values() if hasattr(p.options, key)]
                 shared = all(spell(getattr(other.options, key)) == value for other in others)
                 settings[key if shared else f"{role}.{key}"] = value
-        return _label(self.solver.name, settings)
+        return with_settings(self.solver.name, settings)
 
     def _cast(self) -> str:
-        parts = self.config.changed("generator", "interpreter").keys() & self.parts.keys()
-        return _label(self.setting("solver"), {role: self.setting(role) for role in sorted(parts)})
+        """The solver, with the parts that it was given and takes."""
+        roles = [r for r in self.config.changed("generator", "interpreter") if not self.is_idle(r)]
+        return with_settings(self.setting("solver"), {role: self.setting(role) for role in roles})
 
 
-def _label(name: str, settings: Mapping[str, object]) -> str:
+def _with_parts(solver: Component[SolverSpec]) -> Component[SolverSpec]:
+    """A user's subclass of `Rationalist` is given its two parts, as `crn` is."""
+    source = solver.source
+    is_subclass = isinstance(source, type) and issubclass(source, Rationalist)
+    if is_subclass and solver.spec.takes_interpreter:
+        return attrs.evolve(solver, spec=attrs.evolve(solver.spec, generator=LEARNED))
+    if isinstance(source, Rationalist) and not source.needs_training:
+        parts = source.generator, source.interpreter
+        if any(part is not None and part.needs_training for part in parts):
+            raise ElframeError(
+                "A run does not fit the parts inside a Rationalist. Pass them as --generator and "
+                "--interpreter, and leave --solver out or pass the class."
+            )
+    return solver
+
+
+def with_settings(name: str, settings: Mapping[str, object]) -> str:
+    """As in `crn:interpreter=exact`."""
     listed = ",".join(f"{key}={spell(value)}" for key, value in settings.items())
     return f"{name}:{listed}" if listed else name

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import attrs
 
+from elframe.arguments import checked
 from elframe.benchmark.builder import Builder
 from elframe.benchmark.cache import BenchmarkCache
 from elframe.benchmark.diagnostics import oddities
@@ -50,6 +51,7 @@ class Task(Protocol):
 class Problem:
     """Each part is made when it is first asked for. Those that take long are cached."""
 
+    @checked
     def __init__(self, config: Config, progress: Progress | None = None) -> None:
         self.config, self.progress = config, progress or Progress()
         self.plan = Plan.of_problem(config)

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from time import perf_counter
 
+from elframe.arguments import checked
 from elframe.benchmark.diagnostics import describe_data
 from elframe.cache.code import Code
 from elframe.cache.entries import Cache
@@ -29,6 +30,7 @@ from .saved import ENTRIES
 from .solving import solve_all
 
 
+@checked
 def run(
     *,
     predictions: str | PathLike[str] | None = None,

@@ -89,16 +89,18 @@ class SavedModel:
             taken["interpreter"] = self._parts["interpreter"]["name"]
         if saved["generator"] is not None:
             taken["generator"] = saved["generator"]
-        for role in saved["objects"].keys() & taken.keys() - chosen.keys():
+        if lacking := sorted(saved["objects"].keys() & taken.keys() - chosen.keys()):
+            arguments = ", ".join(f"{role}={saved[role]}(...)" for role in lacking)
             raise ElframeError(
-                f"The {role} of the model in {self.folder} was the Python object {saved[role]}. "
-                f"Load it from Python, and pass such an object as `{role}`."
+                f"The model in {self.folder} was made of Python objects, whose code it does not "
+                f"hold. Load it from Python, with {arguments}."
             )
         options: Record = {}
         if chosen.get("seed", saved["seed"]) == saved["seed"]:
             taken["benchmark_seed"] = saved["benchmark_seed"]
         installed = [spec.name for spec in registry().specs(EnvironmentSpec)]
-        if saved["env"] in installed and chosen.get("env", saved["env"]) == saved["env"]:
+        named = saved["env"] in installed and "env" not in saved["objects"]
+        if named and chosen.get("env", saved["env"]) == saved["env"]:
             taken["env"] = saved["env"]
             options |= {f"env.{key}": value for key, value in saved["options"]["env"].items()}
             if saved["data"] is None:

@@ -1,26 +1,30 @@
 """Putting one question to a model, or getting one to put many to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from typing import Any, overload
 
+from elframe.arguments import checked
 from elframe.data.board_csv import Board
 from elframe.errors import ElframeError
 from elframe.experiment.config import Config
 from elframe.experiment.explaining import Explained
-from elframe.experiment.model import Model
+from elframe.experiment.model import Model, Words
 from elframe.files import user_path
+from elframe.plugins.specs import LEARNED
 from elframe.progress import Progress
+from elframe.records import Observations
 
 
 @overload
-def tag(explanation: str, elements: str, **settings: Any) -> bool: ...
+def tag(explanation: Words, elements: str, **settings: Any) -> bool: ...
 @overload
-def tag(explanation: str, elements: Sequence[object], **settings: Any) -> list[bool]: ...
+def tag(explanation: Words, elements: Iterable[object], **settings: Any) -> list[bool]: ...
+@checked
 def tag(
-    explanation: str,
-    elements: Sequence[object],
+    explanation: Words,
+    elements: Iterable[object],
     *,
     save: str | PathLike[str] | None = None,
     progress: Progress | None = None,
@@ -34,14 +38,15 @@ def tag(
     if exact and settings.get("interpreter") is None:
         settings["interpreter"] = "exact"
     config = Config.of(**settings)
-    if config.interpreter != "learned" and settings.get("solver") is not None:
+    if config.interpreter != LEARNED and settings.get("solver") is not None:
         raise ElframeError("--solver only applies here with --interpreter learned.")
     with _consulted(Model(config, progress), save) as model:
         return model.tag(explanation, elements)
 
 
+@checked
 def explain(
-    board: Board,
+    board: Board | Observations,
     *,
     save: str | PathLike[str] | None = None,
     progress: Progress | None = None,
@@ -52,11 +57,12 @@ def explain(
         return model.explain(board)
 
 
+@checked
 def load(
     folder: str | PathLike[str], *, progress: Progress | None = None, **settings: object
 ) -> Model:
     """The model that was saved in a folder, which it has no further need of."""
-    return Model(Config.of(load=folder, **settings), progress).fit()
+    return Model(Config.of(**settings | {"load": user_path(folder)}), progress).fit()
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from copy import deepcopy
 from os.path import expanduser, isdir, isfile
 from pathlib import Path
 from secrets import token_hex
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 import attrs
@@ -23,11 +23,20 @@ from elframe.interfaces import ConjectureGenerator, Interpreter, Solver
 
 from .options import build_options, spell
 from .registry import NOUNS, registry
-from .specs import ANY, EnvironmentSpec, GeneratorSpec, InterpreterSpec, NoOptions, SolverSpec
+from .specs import (
+    ANY,
+    EnvironmentSpec,
+    GeneratorSpec,
+    InterpreterSpec,
+    NoOptions,
+    PartSpec,
+    SolverSpec,
+    Spec,
+)
 
 S = TypeVar("S", EnvironmentSpec, SolverSpec, GeneratorSpec, InterpreterSpec, covariant=True)
 
-_INTERFACES: dict[type, type] = {
+_INTERFACES: dict[type[Spec], type] = {
     EnvironmentSpec: Environment,
     SolverSpec: Solver,
     GeneratorSpec: ConjectureGenerator,
@@ -126,6 +135,12 @@ class Component(Generic[S]):
         return {name: found for name, found in hashes.items() if found}
 
 
+def kind_of(value: object) -> type[Spec] | None:
+    """The kind of spec whose interface an object or a class has."""
+    its_class = value if isinstance(value, type) else type(value)
+    return next((kind for kind in _INTERFACES if issubclass(its_class, _INTERFACES[kind])), None)
+
+
 def _path_digest(name: str) -> str | None:
     # Unlike those of `Path`, these functions take text that is too long to be a path.
     if isfile(name := expanduser(name)):  # noqa: PTH111, PTH113
@@ -151,42 +166,47 @@ def _token(thing: Any) -> str:
 
 def _spec_of(kind: type[S], value: Any) -> S:
     """An instance is copied for each use. A class or a function is called as a target is."""
-    noun, interface = NOUNS[kind], _INTERFACES[kind]
-    if isinstance(value, interface):
+    spec: Callable[..., S] = kind
+    if isinstance(value, _INTERFACES[kind]):
         if isinstance(value, Environment):  # It is never fitted, so nothing changes it.
-            return kind("environment", "", lambda *_: value)
-        return kind(type(value).__name__, "", lambda *_: _copy(value))
-    if not callable(value) or (isinstance(value, type) and not issubclass(value, interface)):
-        shown = value.__name__ if isinstance(value, type) else type(value).__name__
-        raise ElframeError(
-            f"The {noun} must be the name of an installed one, an elframe.{interface.__name__}, "
-            f"or a class or a function that makes one, and not {shown}."
-        )
-    if inspect.isabstract(value):
-        raise ElframeError(
-            f"{value.__name__} lacks {', '.join(sorted(value.__abstractmethods__))}."
-        )
+            return spec("environment", "", lambda *_: value)
+        return spec(type(value).__name__, "", lambda *_: _copy(value))
+    _check_maker(kind, value)
     name = getattr(value, "__name__", type(value).__name__)
-    if _accepts(value, 1) and (not _accepts(value, 0) or "setup" in _parameters(value)):
-        more = {"takes_interpreter": True} if kind is SolverSpec else {}
-        return cast(Callable[..., S], kind)(name, "", value, **more)
-    if _accepts(value, 0):
-        return kind(name, "", lambda *_: value())
-    if _accepts(value, 2) and kind in (GeneratorSpec, InterpreterSpec):
-        return cast(Callable[..., S], kind)(name, "", value, environment=ANY)
-    raise ElframeError(f"{name} must take a Setup, or nothing. Or else pass what it returns.")
+    if _accepts(value, setup=None) or (_accepts(value, None) and not _accepts(value)):
+        return spec(name, "", value, **{"takes_interpreter": True} if kind is SolverSpec else {})
+    if _accepts(value):
+        return spec(name, "", lambda *_: value())
+    if _accepts(value, None, None) and issubclass(kind, PartSpec):
+        return spec(name, "", value, environment=ANY)
+    wanted = "no arguments" if kind is EnvironmentSpec else "a Setup, or nothing"
+    raise ElframeError(f"{name} must take {wanted}. Or else pass what it returns.")
 
 
-def _parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
-    return inspect.signature(function).parameters
+def _check_maker(kind: type[S], value: Any) -> None:
+    """Refuses what could never make this kind of thing."""
+    interface, its_class = _INTERFACES[kind], value if isinstance(value, type) else type(value)
+    if issubclass(its_class, interface) and inspect.isabstract(value):
+        missing = ", ".join(sorted(value.__abstractmethods__))
+        raise ElframeError(f"{value.__name__} lacks {missing}.")
+    other = kind_of(value)
+    is_function = callable(value) and not isinstance(value, type) and other is None
+    if not (is_function or issubclass(its_class, interface)):
+        advice = f" It would do as the {NOUNS[other]}." if other else ""
+        raise ElframeError(
+            f"The {NOUNS[kind]} must be the name of an installed one, an "
+            f"elframe.{interface.__name__}, or a class or a function that makes one, and not "
+            f"{its_class.__name__}.{advice}"
+        )
 
 
-def _accepts(function: Callable[..., Any], count: int) -> bool:
+def _accepts(function: Callable[..., Any], *positional: None, **named: None) -> bool:
     try:
-        inspect.signature(function).bind(*range(count))
-    except TypeError:
+        expected = inspect.signature(function)
+        expected.bind(*positional, **named)
+    except (TypeError, ValueError):
         return False
-    return True
+    return named.keys() <= expected.parameters.keys()
 
 
 def _copy(instance: object) -> object:

@@ -27,7 +27,8 @@ class Rationalist(Solver):
         if setup.generator is None or setup.interpreter is None:
             raise ElframeError("A Rationalist needs a Setup with a generator and an interpreter.")
         self._loop = SearchLoop(setup.generator, setup.interpreter, setup.conjectures)
-        self._strict, self.interpreter = setup.strict, setup.interpreter
+        self.generator, self.interpreter = setup.generator, setup.interpreter
+        self._strict = setup.strict
 
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
         for start in range(0, len(games), _BATCH):
@@ -52,7 +53,7 @@ class Rationalist(Solver):
         search = self._loop.propose_all(board)
         yield search.survivors
         yield self._loop.exhaust(search).survivors
-        if not search.solved or len(board) < self._loop.generator.convincing_board:
+        if not search.solved or len(board) < self.generator.convincing_board:
             # The near misses stand in for rivals that were never thought of.
             yield search.ranking[: len(search.survivors) + 2 * _RIVALS]
 

@@ -3,22 +3,23 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from elframe.errors import ElframeError, located
+from elframe.arguments import checked
+from elframe.errors import ElframeError
 from elframe.evaluation.comparison import Comparison
 from elframe.evaluation.runs import Run, find_run, list_runs
-from elframe.experiment.config import Config, check_options
+from elframe.experiment.config import Config, Settings, check_options
 from elframe.experiment.problem import Problem
 from elframe.experiment.provenance import provenance
 from elframe.hashing import digest
-from elframe.plugins.options import convert
 from elframe.plugins.registry import registry
 from elframe.plugins.specs import SolverSpec
 from elframe.progress import Progress
 
 from .executor import sweep
-from .grid import Settings, grid, listed, problems, solvers, with_options
+from .grid import grid, listed, problems, solvers, with_options
 
 
+@checked
 def compare(
     *,
     env: Any = None,
@@ -42,40 +43,37 @@ def compare(
     `crn:interpreter=exact`. A solver may also be a name that `score` was given. A dictionary of
     solvers gives the rows' labels; a value in it may be settings, as in `{"generator": Mine()}`.
     """
-    with located("--seeds, --jobs and --threads"):
-        seeds, jobs, threads = (
-            convert(seeds, int),
-            *(convert(n, int | None) for n in (jobs, threads)),
-        )
     stored = [run if isinstance(run, Run) else find_run(run) for run in listed(runs)]
+    options = check_options(settings.pop("options", None) or {})
     # The command line passes on even what the user left out.
-    settings = {k: v for k, v in settings.items() if v is not False and listed(v) and v != {}}
-    check_options(options := settings.get("options", {}))
-    parts_only = not listed(solver) and settings.keys() & {"generator", "interpreter"}
-    envs, folders, named = listed(env), listed(data), solvers("crn" if parts_only else solver)
+    swept = {name: listed(values) for name, values in settings.items() if values is not False}
+    swept = {name: values for name, values in swept.items() if values}
+    envs, folders, named = listed(env), listed(data), solvers(solver)
+    if not named and swept.keys() & {"generator", "interpreter", "load"}:
+        named = [{}]
     if stored and not named:
-        if any([envs, folders, seeds != 1, fresh, jobs, threads, scheduler, settings]):
+        if any([envs, folders, seeds != 1, fresh, jobs, threads, scheduler, swept, options]):
             raise ElframeError("Stored runs are compared as they are. A sweep needs --solver.")
         return Comparison(stored)
     if not named:
-        raise ElframeError("Name the solvers to compare with --solver, or stored runs with --run.")
+        raise ElframeError("Name the solvers to compare with --solver, or else stored runs.")
     posed = problems(envs, folders)
     scored = [_scored(one, posed, options) for one in named]
     unscored = [one for one, found in zip(named, scored, strict=True) if not found]
-    swept, failures = sweep(
-        grid(posed, unscored, seeds, settings),
+    made, failures = sweep(
+        grid(posed, unscored, seeds, swept, options),
         jobs=jobs,
         threads=threads,
         scheduler=scheduler,
         fresh=fresh,
         progress=progress,
     )
-    return Comparison([*swept, *(run for found in scored for run in found), *stored], failures)
+    return Comparison([*made, *(run for found in scored for run in found), *stored], failures)
 
 
 def _scored(solver: Settings, posed: list[Settings], options: Mapping[str, Any]) -> list[Run]:
     """The runs that `score` stored under this solver's name, for any of these problems."""
-    name = solver["solver"]
+    name = solver.get("solver")
     if not isinstance(name, str) or name in (spec.name for spec in registry().specs(SolverSpec)):
         return []
     variants = [

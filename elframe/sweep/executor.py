@@ -55,8 +55,10 @@ def sweep(
         raise ElframeError(
             "--jobs and --threads do not apply to objects, which run in this process."
         )
+    # Beside objects, every cell runs here: with other threads it would train its parts anew.
+    together = bool(here) and (jobs, threads) == (None, None)
     remote = scheduler is not None
-    jobs = jobs or max(1, min(_MOST_JOBS, _cores() // 2))
+    jobs = 1 if together else jobs or max(1, min(_MOST_JOBS, _cores() // 2))
     # Dask gives a worker one task for each of its cores.
     threads = threads or (1 if remote else max(1, _cores() // jobs))
 
@@ -79,6 +81,8 @@ def sweep(
                 progress.note(f"{name} failed: {failures[name]}")
             advance(1)
 
+        if together:
+            here = {key: plan for key, plan in cells.items() if key not in runs}
         missing = {key: plan for key, plan in cells.items() if key not in runs and key not in here}
         if missing:
             place = _local(jobs) if scheduler is None else connect(scheduler, configs, progress)

@@ -1,6 +1,5 @@
 """From what `compare` is asked for to the configuration of each cell."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, get_args, get_origin, get_type_hints
@@ -8,12 +7,8 @@ from typing import Any, get_args, get_origin, get_type_hints
 import attrs
 
 from elframe.errors import ElframeError, flag
-from elframe.experiment.config import PROBLEM_SETTINGS, SOLVER_SETTINGS, Config
-from elframe.experiment.plan import Plan
-
-Settings = dict[str, Any]
-
-_AFTER_COLON = {"env": PROBLEM_SETTINGS, "solver": (*SOLVER_SETTINGS, "name")}
+from elframe.experiment.config import SOLVER_SETTINGS, Config, Settings, check_options, read_name
+from elframe.experiment.plan import Plan, with_settings
 
 
 class Each(list[Any]):
@@ -27,40 +22,11 @@ def listed(values: Any) -> list[Any]:
     return [] if values is None else [values]
 
 
-def stem(text: str) -> str:
-    """A name without the options that may follow it."""
-    return text.partition(":")[0].strip()
-
-
-def read_name(value: object, scope: str) -> Settings:
-    """The settings of an `env` or a `solver`, named as in `crn:interpreter=exact,effort=2`."""
-    if not isinstance(value, str):
-        return {scope: value, "options": {}}
-    name, _, after = value.partition(":")
-    settings: Settings = {scope: stem(value), "options": {}}
-    # A comma may also stand within a value, as in `widths=8,16`.
-    for part in re.split(r",(?=\s*[\w.-]+\s*=)", after) if after else ():
-        key, equals, text = (piece.strip() for piece in part.partition("="))
-        if not equals:
-            raise ElframeError(f"Write {value!r} as {name}:KEY=VALUE,KEY=VALUE.")
-        plain = key in _AFTER_COLON[scope]
-        place, key = (settings, key) if plain else (settings["options"], _scoped(key, scope))
-        if key in place:
-            raise ElframeError(f"{value!r} gives {key} twice. Name it once for each value.")
-        place[key] = text
-    return settings
-
-
 def solvers(given: Any) -> list[Settings]:
-    """Names or objects; or a dictionary of those, or of settings, by their rows' labels."""
-    if not isinstance(given, Mapping):
-        return [read_name(solver, "solver") for solver in listed(given)]
-    rows = []
-    for label, value in given.items():
-        own = dict(value) if isinstance(value, Mapping) else {"solver": value}
-        named = read_name(own.pop("solver", "crn"), "solver")
-        rows.append(_merged(named, own, {"name": str(label)}))
-    return rows
+    """Names, objects or settings; or a dictionary of those, by their rows' labels."""
+    if isinstance(given, Mapping):
+        return [_solver(value) | {"name": str(label)} for label, value in given.items()]
+    return list(map(_solver, listed(given)))
 
 
 def problems(envs: Sequence[Any], folders: Sequence[Any]) -> list[Settings]:
@@ -72,26 +38,30 @@ def problems(envs: Sequence[Any], folders: Sequence[Any]) -> list[Settings]:
 
 
 def grid(
-    problems: Sequence[Settings], solvers: Sequence[Settings], seeds: int, shared: Settings
+    problems: Sequence[Settings],
+    solvers: Sequence[Settings],
+    seeds: int,
+    swept: Mapping[str, Sequence[Any]],
+    options: Mapping[str, Any],
 ) -> list[Config]:
-    """Each `shared` setting goes to the cells that it applies to, and must apply to one."""
+    """Each `swept` setting and each option goes to the cells that it applies to.
+
+    It must apply to one. What a problem or a solver has of its own comes first.
+    """
     if seeds < 1:
         raise ElframeError(f"--seeds must be at least 1, not {seeds}.")
-    swept = {name: listed(values) for name, values in shared.items() if name != "options"}
-    options = shared.get("options", {})
     configs, unused = [], {*swept, *options}
-    for problem, settings, solver in product(problems, _combinations(swept), solvers):
-        cell = _merged(problem, solver)
-        # The parts come first, since they decide which other settings mean anything.
-        for names in (("load", "generator", "interpreter"), settings):
-            plan = Plan.of(Config.of(**cell))
-            fitting = {n: settings[n] for n in names if n in settings and not plan.is_idle(n)}
-            unused -= fitting.keys() - {*problem, *solver}
-            cell = fitting | cell
-        kinds = _option_types(Plan.of(Config.of(**cell)), options)
-        unused -= kinds.keys() - cell["options"].keys()
-        for chosen in _combinations({name: _values(options[name], kinds[name]) for name in kinds}):
-            configs += _seeded(_merged({"options": chosen}, cell), "env" in problem, seeds)
+    for problem, shared, solver in product(problems, _combinations(swept), solvers):
+        own_lists = {name: listed(solver[name]) or [None] for name in solver if name != "options"}
+        for one in _combinations(own_lists):
+            own = _merged(problem, solver, one)
+            cell = _with_applicable(own, shared)
+            values = _option_values(Plan.of(_config(cell)), {**options, **own["options"]})
+            unused -= {*cell, *values} - {*own, *own["options"]}
+            lists = {**swept, **own_lists, **values}
+            for chosen in _combinations(values):
+                variant = _named(_merged(cell, {"options": chosen}), lists)
+                configs += _seeded(variant, "env" in problem, seeds)
     for name in sorted(unused) if configs else ():
         spelt = f"The option {name}" if name in options else flag(name)
         raise ElframeError(f"{spelt} applies to none of these runs. See `elframe list`.")
@@ -100,9 +70,41 @@ def grid(
 
 def with_options(problem: Settings, shared: Mapping[str, Any]) -> Iterator[Settings]:
     """A problem's settings, with those of the `shared` options that its environment has."""
-    kinds = _option_types(Plan.of_problem(Config.of(**problem)), shared)
-    for chosen in _combinations({name: _values(shared[name], kinds[name]) for name in kinds}):
+    for chosen in _combinations(_option_values(Plan.of_problem(_config(problem)), shared)):
         yield _merged({"options": chosen}, problem)
+
+
+def _solver(value: Any) -> Settings:
+    if not isinstance(value, Mapping):
+        return read_name(value, "solver")
+    own = {**value, "options": check_options(value.get("options", {}))}
+    return _merged(read_name(own.pop("solver", None), "solver"), own)
+
+
+def _with_applicable(own: Settings, shared: Settings) -> Settings:
+    """A cell's own settings, and the shared ones that mean something to its solver."""
+    cell = own
+    # These come first, since they decide which of the others mean anything.
+    for names in (("load", "generator", "interpreter", "active"), shared):
+        plan = Plan.of(_config(cell))
+        cell = {n: shared[n] for n in names if n in shared and not plan.is_idle(n)} | cell
+    return cell
+
+
+def _named(cell: Settings, lists: Mapping[str, Sequence[Any]]) -> Settings:
+    """A row that has a label gets the values that tell it from the others of that label."""
+    if not cell.get("name"):
+        return cell
+    plan = Plan.of(Config.of(**cell))
+    values = {name: plan.setting(name) for name in SOLVER_SETTINGS if name in cell}
+    values |= {n: value for n, value in cell["options"].items() if not n.startswith("env.")}
+    varied = {n.removeprefix("solver."): v for n, v in values.items() if len(lists.get(n, ())) > 1}
+    return cell | {"name": with_settings(cell["name"], varied)}
+
+
+def _config(cell: Settings) -> Config:
+    """Without the options, which may still be lists."""
+    return Config.of(**cell | {"options": {}})
 
 
 def _seeded(cell: Settings, names_env: bool, seeds: int) -> list[Config]:
@@ -117,10 +119,6 @@ def _seeded(cell: Settings, names_env: bool, seeds: int) -> list[Config]:
     return [attrs.evolve(first, seed=first.seed + step) for step in range(seeds)]
 
 
-def _scoped(key: str, scope: str) -> str:
-    return key if "." in key else f"{scope}.{key}"
-
-
 def _merged(*layers: Settings) -> Settings:
     """Later layers win, option by option."""
     options = {name: value for layer in layers for name, value in layer.get("options", {}).items()}
@@ -131,11 +129,11 @@ def _combinations(swept: Mapping[str, Sequence[Any]]) -> list[Settings]:
     return [dict(zip(swept, values, strict=True)) for values in product(*swept.values())]
 
 
-def _option_types(plan: Plan, names: Iterable[str]) -> dict[str, Any]:
-    """The type of each of these options that something in the plan takes."""
+def _option_values(plan: Plan, options: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """The values to sweep over, for each of these options that something in the plan takes."""
     return {
-        name: get_type_hints(type(component.options))[field]
-        for name in names
+        name: _values(given, get_type_hints(type(component.options))[field])
+        for name, given in options.items()
         for component in plan.components.values()
         if (field := component.field_of(name))
     }
@@ -144,8 +142,7 @@ def _option_types(plan: Plan, names: Iterable[str]) -> dict[str, Any]:
 def _values(given: Any, kind: Any) -> list[Any]:
     """A list is one value of an option that takes a list, unless its entries are lists too."""
     values = [given] if given is None else listed(given)
-    if isinstance(given, Each) or not any(
-        get_origin(one) is tuple for one in (kind, *get_args(kind))
-    ):
-        return values
+    takes_list = any(get_origin(one) is tuple for one in (kind, *get_args(kind)))
+    if isinstance(given, Each) or not takes_list:
+        return values or [given]
     return values if values and all(isinstance(v, list | tuple) for v in values) else [given]

@@ -123,7 +123,8 @@ def test_the_fixed_cost_of_a_call_is_not_taken_for_slowness(slowed):
 
 def test_a_call_that_never_returns_is_reported_and_given_up(toy, listener, monkeypatch):
     monkeypatch.setattr(checker, "_SILENT_SECONDS", 0.01)
-    monkeypatch.setitem(checker._LONGER_LIMITS, "meaning", 0.05)
+    monkeypatch.setattr(checker, "_LONG", ("meaning",))
+    monkeypatch.setattr(checker, "_LONG_LIMIT_SECONDS", 0.05)
     over = Event()
     stuck = altered(toy.environment, lambda tags, _: over.wait() and tags)
     checkup = elframe.check(stuck, progress=listener)

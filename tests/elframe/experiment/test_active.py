@@ -109,5 +109,5 @@ def test_what_cannot_work_is_refused(cli, flags, complaint):
 def test_a_comparison_has_a_column_for_the_questions(cli):
     solver = "guess:active=7,questions=random"
     lines = cli("compare", "--env", "toy", "--solver", solver, "--games", 2).stdout.splitlines()
-    [header] = (number for number, line in enumerate(lines) if " questions" in line)
+    header = next(number for number, line in enumerate(lines) if " questions" in line)
     assert lines[header + 2][lines[header].index(" questions") :].split()[0] == "7"

@@ -258,7 +258,7 @@ def test_a_loaded_model_owns_up_to_the_interpreter_that_it_was_trained_with(mode
 def test_a_sweep_puts_a_loaded_model_to_the_variant_that_it_names(tmp_path):
     elframe.run(env="toy", options={"env.length": 5}, games=1, save=tmp_path, **SEARCH)
     for envs, expected in {(): "toy:length=5", ("toy",): "toy", ("odeen",): "odeen"}.items():
-        [cell] = grid(problems(envs, []), solvers(f"search:load={tmp_path}"), 1, {})
+        [cell] = grid(problems(envs, []), solvers(f"search:load={tmp_path}"), 1, {}, {})
         assert Plan.of(cell).problem_label == expected
 
 

@@ -25,9 +25,9 @@ def guess(noise, **settings):
 
 def test_the_grid_gives_each_setting_to_the_cells_that_it_applies_to():
     named = ["recall:interpreter=exact", "guess:broken=a,b, solver.noise=0.5", "guess"]
-    shared = {"seed": 3, "strict": True, "options": {"solver.noise": 1, "solver.crash": "yes"}}
-    shared["rules"] = 10
-    configs = grid(problems(["toy:length=5"], []), solvers(named), 2, shared)
+    shared = {"seed": [3], "strict": [True], "rules": [10]}
+    options = {"solver.noise": 1, "solver.crash": "yes"}
+    configs = grid(problems(["toy:length=5"], []), solvers(named), 2, shared, options)
     assert [(Plan.of(config).label, config.seed) for config in configs] == [
         ("recall:interpreter=exact,strict=true", 3),
         ("recall:interpreter=exact,strict=true", 4),
