@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from .cache import reads
 from .elements import Element, Elements, Symbol
-from .environment import Environment
+from .environment import Environment, Examples
 from .errors import ElframeError
 from .interfaces import ConjectureGenerator, Glyph, Interpreter, Language, Solver, Universe
 from .plugins.specs import (
@@ -101,6 +101,7 @@ __all__ = [
     "Environment",
     "EnvironmentSpec",
     "ExactInterpreter",
+    "Examples",
     "Explained",
     "FitReport",
     "Game",

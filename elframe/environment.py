@@ -1,11 +1,45 @@
 """An environment: a universe, a language, and what the one says of the other."""
 
-from collections.abc import Callable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
 
 from attrs import field, fields, frozen
 
 from .arguments import check_type
+from .elements import Elements
+from .hashing import Random, stream
 from .interfaces import Interpreter, Language, Universe
+from .records import Observations
+
+_CONTRASTED = 256
+
+
+class Examples(ABC):
+    """Elements for a given rule, where those that the universe draws would hardly ever fit it."""
+
+    @abstractmethod
+    def draw(self, rule: str, count: int, random: Random) -> Observations:
+        """Different elements with their tags, in random order: half matches, half near misses.
+
+        Where one kind runs out the other makes up the count, as far as it can.
+        """
+
+    def contrast(self, rule: str, rival: str) -> Elements:
+        """Elements of which at least one tells two rules apart, unless they mean the same.
+
+        These are examples of both. Override it where equivalence can be decided.
+        """
+        random = stream("contrast")
+        return Elements.concatenate(
+            [self.draw(one, _CONTRASTED, random).elements for one in sorted((rule, rival))]
+        )
+
+    def signature(self, rule: str) -> Hashable:
+        """Something cheap that rules which mean the same always share, such as a shortest match.
+
+        Only rules with equal signatures are compared. Without it, classes take quadratic time.
+        """
+        return None
 
 
 def _never(explanation: str) -> bool:
@@ -38,6 +72,8 @@ class Environment:
     """Whether a rule counts for boards and scores, but is never trained on nor asked for."""
     element_sample: int | None = None
     """How many elements stand in for a universe that cannot be listed, if not the usual number."""
+    examples: Examples | None = None
+    """If given, every rule is shown, asked about and compared on elements that are made for it."""
 
     def __attrs_post_init__(self) -> None:
         for one in fields(Environment):

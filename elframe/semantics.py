@@ -1,8 +1,9 @@
 """Every rule's tag for every element, and the equivalence classes that follow."""
 
 import gc
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,7 @@ from .elements import Elements
 from .environment import Environment
 from .errors import ElframeError
 from .hashing import stream
+from .interfaces import Language
 
 MAX_RULES = 60_000
 MAX_ELEMENTS = 2**17
@@ -35,10 +37,61 @@ def rarer_collections() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-class Semantics:
+def pool_rules(language: Language, most: int, what: str) -> tuple[list[str], list[str]]:
+    """All the rules, or else a sample and a note that says `what` comes from it."""
+    if (rules := language.enumerate(most)) is not None:
+        return rules, []
+    rules = sorted(set(language.sample(most, stream("rules"))))
+    return rules, [f"{what} come from a sample of {len(rules):,} rules."]
+
+
+class Classes(ABC):
+    """A pool of rules, in classes that mean the same. A class is known by its index."""
+
+    def __init__(
+        self, environment: Environment, rules: list[str], classes: list[int], notes: Sequence[str]
+    ) -> None:
+        self.environment, self.rules = environment, rules
+        self.notes, self._rule_notes = list(notes), list(notes)
+        self.rules_sampled = bool(notes)
+        """Whether the language has more rules than the pool."""
+        self._class_of_rule = dict(zip(rules, classes, strict=True))
+
+        self.members: list[list[str]] = [[] for _ in range(max(classes, default=-1) + 1)]
+        """Each class's rules, shortest first."""
+        for rule in sorted(rules, key=lambda rule: rule.count(" ")):
+            self.members[self._class_of_rule[rule]].append(rule)
+
+    def record(self) -> dict[str, Any]:
+        classes = [self._class_of_rule[rule] for rule in self.rules]
+        return {"rules": self.rules, "classes": classes, "notes": self._rule_notes}
+
+    @abstractmethod
+    def varies(self, index: int) -> bool:
+        """Whether a class has elements of both tags, and so can be trained on or asked for."""
+
+    @abstractmethod
+    def meaning(self, explanation: str) -> Hashable:
+        """A value that just the explanations with the same tags share. None if ill formed.
+
+        For a class of the pool it is the index.
+        """
+
+    def class_of(self, explanation: str) -> int | None:
+        """The explanation's class, or None if it is ill formed or means what no rule does."""
+        meaning = self.meaning(explanation)
+        return meaning if isinstance(meaning, int) else None
+
+    def equivalent(self, first: str, second: str) -> bool:
+        """Whether both are well formed and mean the same, be they in the pool of rules or not."""
+        meaning = self.meaning(first)
+        return meaning is not None and meaning == self.meaning(second)
+
+
+class Semantics(Classes):
     """What a pool of rules says of a pool of elements. A pool is a sample only if it must be.
 
-    Rules with the same tags on the whole pool form a class, which is known by its index.
+    Rules with the same tags on the whole pool form a class.
     """
 
     def __init__(
@@ -49,26 +102,21 @@ class Semantics:
         notes: Sequence[str] = (),
     ) -> None:
         """The arguments after the first may be those of an earlier one's `record`."""
-        self.environment, self._rule_notes = environment, list(notes)
-        self.rules = rules or self._pool_rules()
-        self.notes = list(self._rule_notes)
-        self.rules_sampled = bool(self._rule_notes)
-        """Whether the language has more rules than the pool."""
-        self.sampled = False
+        self.environment, universe = environment, environment.universe
+        if not rules:
+            rules, notes = pool_rules(environment.language, MAX_RULES, "Rivals and classes")
+        elements = universe.enumerate(MAX_ELEMENTS)
+        self.sampled = elements is None
         """Whether the universe has more elements than the pool."""
-        self.elements = self._pool_elements()
+        if elements is None:
+            count = environment.element_sample or MAX_ELEMENTS
+            elements = universe.sample(count, stream("elements")).unique()
+        self.elements = elements
         if classes is None:
-            classes, self.by_class = self._classify()
-        self._class_of_rule = dict(zip(self.rules, classes, strict=True))
-
-        self.members: list[list[str]] = [[] for _ in range(max(classes, default=-1) + 1)]
-        """Each class's rules, shortest first."""
-        for rule in sorted(self.rules, key=lambda rule: rule.count(" ")):
-            self.members[self._class_of_rule[rule]].append(rule)
-
-    def record(self) -> dict[str, Any]:
-        classes = [self._class_of_rule[rule] for rule in self.rules]
-        return {"rules": self.rules, "classes": classes, "notes": self._rule_notes}
+            classes, self.by_class = self._classify(rules)
+        super().__init__(environment, rules, classes, notes)
+        if self.sampled:
+            self.notes.append(f"Equivalence rests on a sample of {len(elements):,} elements.")
 
     @cached_property
     def by_class(self) -> Bits:
@@ -92,8 +140,10 @@ class Semantics:
         """A class's tag for each element of the pool."""
         return bits.unpack(self.by_class[index], len(self.elements))
 
+    def varies(self, index: int) -> bool:
+        return bool(0 < self.weights[index] < len(self.elements))
+
     def meaning(self, explanation: str) -> int | bytes | None:
-        """A value that just the explanations with the same tags share. None if ill formed."""
         if explanation in self._class_of_rule:
             return self._class_of_rule[explanation]
         try:
@@ -102,16 +152,6 @@ class Semantics:
             return None
         alike = np.flatnonzero(self.weights == np.bitwise_count(row).sum())
         return next((int(i) for i in alike if np.array_equal(self.by_class[i], row)), row.tobytes())
-
-    def class_of(self, explanation: str) -> int | None:
-        """The explanation's class, or None if it is ill formed or means what no rule does."""
-        meaning = self.meaning(explanation)
-        return meaning if isinstance(meaning, int) else None
-
-    def equivalent(self, first: str, second: str) -> bool:
-        """Whether both are well formed and mean the same, be they in the pool of rules or not."""
-        meaning = self.meaning(first)
-        return meaning is not None and meaning == self.meaning(second)
 
     def columns(self, elements: Elements) -> Bits:
         """As `by_element`, for any elements of the universe, in the pool or not."""
@@ -135,12 +175,12 @@ class Semantics:
         found = pool[rows].keys() == recoded.keys()
         return np.where(found & (recoded.lengths == elements.lengths), rows, -1)
 
-    def _classify(self) -> tuple[list[int], Bits]:
+    def _classify(self, rules: list[str]) -> tuple[list[int], Bits]:
         """Each rule's class, and the classes' rows."""
         # Room for a class to each rule. The part that is never written takes up no memory.
-        table, classes, count = self._new_table(len(self.rules)), [], 0
+        table, classes, count = self._new_table(len(rules)), [], 0
         by_hash: dict[int, list[int]] = defaultdict(list)
-        for row in self._each_row(self.rules):
+        for row in self._each_row(rules):
             candidates = by_hash[hash(content := row.tobytes())]
             classes.append(next((i for i in candidates if table[i].tobytes() == content), count))
             if classes[-1] == count:
@@ -173,21 +213,3 @@ class Semantics:
     def _rows(self, rules: Sequence[str]) -> Bits:
         packed = self.environment.interpreter.bits(rules, self.elements)
         return bits.widen(packed).view(np.uint8)
-
-    def _pool_rules(self) -> list[str]:
-        language = self.environment.language
-        rules = language.enumerate(MAX_RULES)
-        if rules is None:
-            rules = sorted(set(language.sample(MAX_RULES, stream("rules"))))
-            self._rule_notes = [f"Rivals and classes come from a sample of {len(rules):,} rules."]
-        return rules
-
-    def _pool_elements(self) -> Elements:
-        universe = self.environment.universe
-        elements = universe.enumerate(MAX_ELEMENTS)
-        if elements is None:
-            count = self.environment.element_sample or MAX_ELEMENTS
-            elements = universe.sample(count, stream("elements")).unique()
-            self.sampled = True
-            self.notes.append(f"Equivalence rests on a sample of {len(elements):,} elements.")
-        return elements

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 import attrs
 import click
 
-from elframe.benchmark.builder import BOARD, OBSERVATIONS
+from elframe.benchmark.builder import BOARD
+from elframe.benchmark.sources import OBSERVATIONS
 from elframe.benchmark.splits import RULES, TEST_GAMES
 from elframe.errors import flag
 from elframe.experiment.config import CHOICES, Config

@@ -9,13 +9,15 @@ import numpy as np
 from elframe import bits
 from elframe.arrays import Bools
 from elframe.benchmark.builder import BenchmarkSettings, Builder
-from elframe.benchmark.pools import some_elements, some_rules
+from elframe.benchmark.pools import some_elements, some_examples, some_rules
+from elframe.benchmark.sources import ExampleSource
 from elframe.benchmark.splits import RULES, TEST_GAMES, VALIDATION_GAMES
 from elframe.elements import Elements
-from elframe.environment import Environment
+from elframe.environment import Environment, Examples
 from elframe.errors import ElframeError, located
 from elframe.hashing import digest, stream
 from elframe.semantics import MAX_ELEMENTS, MAX_RULES, Semantics
+from elframe.sparse import SparseSemantics, semantics_of
 
 _SAMPLE, _ALONE, _GAMES = 256, 16, 5
 SLOW_SECONDS = 600
@@ -110,7 +112,12 @@ class EnvironmentChecks:
         return "The order of places never matters."
 
     def speed(self) -> str:
-        pool = some_elements(self._universe, MAX_ELEMENTS, stream("check"))
+        if self._environment.examples:
+            return self._speed_of_examples(self._environment.examples)
+        pool = self._universe.enumerate(MAX_ELEMENTS)
+        if pool is None:
+            size = self._environment.element_sample or MAX_ELEMENTS
+            pool = some_elements(self._universe, size, stream("check"))
         listed = self._language.enumerate(MAX_RULES)
         count = MAX_RULES if listed is None else len(listed)
         seconds = self._seconds_a_rule(pool)
@@ -130,6 +137,8 @@ class EnvironmentChecks:
         return " ".join([found, *semantics.notes])
 
     def boards(self) -> str:
+        if self._environment.examples:
+            return self._check_examples(self._environment.examples)
         benchmark = Builder(self._semantics, BenchmarkSettings(rules=1, games=_GAMES)).benchmark
         rivals = [members[0] for members in self._semantics.members]
         # From the interpreter afresh, and not from the table that chose the boards.
@@ -163,6 +172,8 @@ class EnvironmentChecks:
 
     @cached_property
     def _drawn_elements(self) -> Elements:
+        if examples := self._environment.examples:  # Or nearly every tag would be false.
+            return some_examples(examples, self._drawn_rules[:_ALONE], _SAMPLE, stream("check"))
         return some_elements(self._universe, _SAMPLE, stream("check"))
 
     @cached_property
@@ -176,6 +187,37 @@ class EnvironmentChecks:
     @cached_property
     def _rules(self) -> list[str]:
         return self._drawn_rules[: self.size]
+
+    def _speed_of_examples(self, examples: Examples) -> str:
+        count, random, started = ExampleSource.observations, stream("check"), perf_counter()
+        for done, rule in enumerate(self._drawn_rules, start=1):
+            examples.draw(rule, count, random)
+            seconds = (perf_counter() - started) / done
+            if seconds * done > _TIMED_SECONDS:
+                break
+        if (whole := seconds * (RULES + TEST_GAMES)) > SLOW_SECONDS:
+            raise ElframeError(
+                f"A benchmark's examples would take about {whole / 60:,.0f} minutes. Make `draw` "
+                "build its matches from the rule, and not search for them."
+            )
+        return f"Drawing {count} examples takes {seconds * 1000:,.1f} ms a rule."
+
+    def _check_examples(self, examples: Examples) -> str:
+        """No board is built against rivals here, so it is the draws that must be sound."""
+        random = stream("check")
+        for rule in self._rules:
+            drawn = examples.draw(rule, _SAMPLE, random)
+            distinct = len(set(drawn.elements.keys(self._universe.ordered).tolist()))
+            if not distinct == len(drawn) <= _SAMPLE:
+                raise ElframeError(
+                    f"Make `draw` give at most `count` elements for {rule!r}, and each just once."
+                )
+            for element in drawn.elements[self._tag([rule], drawn.elements)[0] != drawn.tags]:
+                raise ElframeError(
+                    f"`draw` tags {self._universe.format(element)!r} otherwise than the "
+                    f"interpreter does for {rule!r}."
+                )
+        return "A rule's examples are all different, and tagged as the interpreter tags them."
 
     def _seconds_a_rule(self, pool: Elements) -> float:
         """From growing batches, so that a slow interpreter is found out quickly."""
@@ -202,11 +244,10 @@ class EnvironmentChecks:
         return self._tag(self._rules, self._elements)
 
     @cached_property
-    def _semantics(self) -> Semantics:
-        if self._most_rules is None:
-            return Semantics(self._environment)
-        rules = some_rules(self._language, self._most_rules, stream("check"))
-        return Semantics(self._environment, rules)
+    def _semantics(self) -> Semantics | SparseSemantics:
+        most = self._most_rules
+        rules = None if most is None else some_rules(self._language, most, stream("check"))
+        return semantics_of(self._environment, rules=rules)
 
     def _agree(self, tags: Bools, when: str, advice: str) -> None:
         """Compares tags that were got another way, for the first rules and elements."""

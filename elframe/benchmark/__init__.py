@@ -1,9 +1,10 @@
-"""From an environment to a training set, games and their key.
+"""From an environment's classes to a training set, games and their key.
 
-- `builder` makes them, from the classes that `splits` deals out and the `pools` of rules and
-  elements. `noise` flips tags afterwards, and `cache` keeps what was made.
-- `boards`: the observations that leave one meaning. In an endless language they must also refute
-  `rivals` outside the pool: `short_rules`, and near `edits` of the truth, built from `phrases`.
-- `training_summary`: what is remembered of a training set. `leakage` holds games against it.
-- `diagnostics`: what a user should know of a benchmark. `probe` hashes what an environment does.
+- `builder` settles the sizes, and draws each part. `splits` says which classes go where.
+- `sources` gives a rule its observations, from the pool of elements or from its own examples.
+- `boards` chooses elements that refute every other class, and the `rivals` beyond the pool.
+- `noise` flips tags. `pools` draws rules and elements where no benchmark is needed.
+- `cache` keeps the parts, and `probe` shows when an environment's behaviour has changed.
+- `training_summary` is what a saved model keeps of its data. `leakage` says from that where the
+  model may be scored, and `diagnostics` describes the data.
 """

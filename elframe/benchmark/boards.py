@@ -9,7 +9,7 @@ from elframe.hashing import Random
 from elframe.records import Observations
 from elframe.semantics import Semantics
 
-from .rivals import RivalSearch
+from .rivals.search import RivalSearch
 
 PAIRS = 5
 _PAIR_TRIES = 64

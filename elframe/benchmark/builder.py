@@ -4,20 +4,18 @@ from functools import cached_property
 
 from attrs import frozen
 
-from elframe import bits
-from elframe.arrays import Ints
 from elframe.errors import ElframeError
-from elframe.hashing import Random, derive_seed, stream
-from elframe.records import Benchmark, Game, Observations, Phenomenon, Solution, TrainingSet
+from elframe.hashing import Random, derive_seed
+from elframe.records import Benchmark, Game, Phenomenon, Solution, TrainingSet
 from elframe.semantics import Semantics
+from elframe.sparse import SparseSemantics
 
-from .boards import build_board, draw_distinct, draw_others, shorten
-from .rivals import RivalSearch
+from .boards import shorten
+from .sources import ExampleSource, PoolSource
 from .splits import RULES, TEST_GAMES, VALIDATION_GAMES, RuleClass, Splits
 
-OBSERVATIONS, BOARD, QUERIES = 1000, 32, 1176
+BOARD = 32
 MIN_ELEMENTS, MIN_SCALE = 16, 0.01
-_SPOT_CHECKS = 256
 
 
 @frozen
@@ -43,14 +41,17 @@ def check_size(name: str, asked: int | None, most: int, least: int = 1) -> int:
 class Builder:
     """Draws a benchmark from an environment's semantics, each part only when it is asked for."""
 
-    def __init__(self, semantics: Semantics, settings: BenchmarkSettings) -> None:
+    def __init__(self, semantics: Semantics | SparseSemantics, settings: BenchmarkSettings) -> None:
         self._semantics, self._settings = semantics, settings
         self._splits, self._random = Splits(semantics), Random(0)
-        self._notes = list(semantics.notes)
-        elements = len(semantics.elements)
+        self._source = source = (
+            PoolSource(semantics) if isinstance(semantics, Semantics) else ExampleSource(semantics)
+        )
+        self._notes, elements = [*semantics.notes, *source.notes], source.elements
         if elements < MIN_ELEMENTS or self._splits.scale < MIN_SCALE:
+            pool = f"{elements} elements and " if isinstance(source, PoolSource) else ""
             raise ElframeError(
-                f"This environment is too small for a benchmark, with {elements} elements and "
+                f"This environment is too small for a benchmark, with {pool}"
                 f"{len(semantics.members)} classes of rules. Give it at least {MIN_ELEMENTS} "
                 "elements and 35 rules that differ in meaning."
             )
@@ -60,14 +61,16 @@ class Builder:
             "rules", settings.rules, RULES, self._usual_rules, len(self._allowed)
         )
         self._observations = self._size(
-            "observations", settings.observations, OBSERVATIONS, elements // 2, elements
+            "observations", settings.observations, source.observations, elements // 2, elements
         )
         if settings.board is not None:
             check_size("board", settings.board, elements // 2, least=2)
         usual_board = self._size("board", None, BOARD, elements // 4, elements)
         self._board = max(usual_board, settings.board or 0)
         self._cut = settings.board if settings.board and settings.board < usual_board else None
-        self._queries = self._size("queries", None, QUERIES, elements - self._board, elements)
+        self._queries = self._size(
+            "queries", None, source.queries, elements - self._board, elements
+        )
 
     @property
     def size(self) -> tuple[int, int]:
@@ -80,8 +83,8 @@ class Builder:
         phenomena = []
         for rule, index in self._allowed[: self._rules]:
             random = self._stream(self._settings.seed, "observations", rule)
-            rows = draw_distinct(len(self._semantics.elements), self._observations, random)
-            phenomena.append(Phenomenon(rule, self._observe(index, rows)))
+            observations = self._source.observe(index, self._observations, random)
+            phenomena.append(Phenomenon(rule, observations))
         return TrainingSet(tuple(phenomena), self._semantics.environment.universe.ordered)
 
     @cached_property
@@ -110,41 +113,25 @@ class Builder:
         key = {game.id: solution for game, solution in drawn}
         return Benchmark(training, games, key, tuple(self._notes))
 
-    @cached_property
-    def _search(self) -> RivalSearch | None:
-        return RivalSearch(self._semantics) if self._semantics.rules_sampled else None
-
     def _game(self, rule_class: RuleClass, seed: int | None) -> tuple[Game, Solution]:
         random = self._stream(seed, "game", rule_class.rules[0])
-        board = build_board(self._semantics, rule_class.index, self._board, random, self._search)
-        drawn = draw_others(len(self._semantics.elements), self._queries, board, random)
-        queries = self._observe(rule_class.index, drawn)
-        shown = self._observe(rule_class.index, board)
+        shown, queries = self._source.game(rule_class.index, self._board, self._queries, random)
         game = Game(shorten(shown, self._cut) if self._cut else shown, queries.elements)
         rule = self._semantics.environment.language.reword(rule_class.rules[0], random)
         return game, Solution(queries.tags, rule, rule_class.kind, rule_class.held_out)
 
     def _check_wordings(self, rules: list[tuple[str, int]]) -> None:
         """Tags come from a rule's class, so a wording that strayed from it would teach untruths."""
-        semantics = self._semantics
-        texts, classes = zip(*rules, strict=True)
-        rows = stream("wordings").choice(len(semantics.elements), size=_SPOT_CHECKS)
-        tags = semantics.environment.interpreter.tag(texts, semantics.elements[rows])
-        for text, index, found in zip(texts, classes, tags, strict=True):
-            if (found != bits.pick(semantics.by_class[index], rows)).any():
-                raise ElframeError(
-                    f"{text!r} does not mean what {semantics.members[index][0]!r} does. "
-                    "Make the language's `reword` keep a rule's meaning."
-                )
+        for text, index in self._source.strays(rules):
+            raise ElframeError(
+                f"{text!r} does not mean what {self._semantics.members[index][0]!r} does. "
+                "Make the language's `reword` keep a rule's meaning."
+            )
 
     def _stream(self, *names: object) -> Random:
         """As `stream`, until the next call: seeding a generator is far quicker than making one."""
         self._random.seed(derive_seed(*names))
         return self._random
-
-    def _observe(self, index: int, rows: Ints) -> Observations:
-        tags = bits.pick(self._semantics.by_class[index], rows)
-        return Observations(self._semantics.elements[rows], tags)
 
     def _size(self, name: str, asked: int | None, usual: int, fitting: int, most: int) -> int:
         """The size asked for, which must be met, or else the usual one as far as it fits."""

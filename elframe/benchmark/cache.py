@@ -14,6 +14,7 @@ from elframe.environment import Environment
 from elframe.files import atomic_write
 from elframe.records import Benchmark, Game, Observations, Solution, TrainingSet, spans
 from elframe.semantics import Semantics
+from elframe.sparse import SparseSemantics, semantics_of
 
 T = TypeVar("T")
 Packed = tuple[Any, Elements, Bools]
@@ -28,16 +29,16 @@ class BenchmarkCache:
 
     cache: Cache
 
-    def semantics(self, key: object, environment: Environment) -> Semantics:
+    def semantics(self, key: object, environment: Environment) -> Semantics | SparseSemantics:
         """Of the table, which may take gigabytes, just enough is kept to make it again quickly."""
 
-        def pack(semantics: Semantics) -> Packed:
+        def pack(semantics: Semantics | SparseSemantics) -> Packed:
             return semantics.record(), Elements.of([]), _NO_TAGS
 
-        def unpack(record: Any, elements: Elements, tags: Bools) -> Semantics:
-            return Semantics(environment, **record)
+        def unpack(record: Any, elements: Elements, tags: Bools) -> Semantics | SparseSemantics:
+            return semantics_of(environment, **record)
 
-        return self._keep("classes", key, lambda: Semantics(environment), pack, unpack)
+        return self._keep("classes", key, lambda: semantics_of(environment), pack, unpack)
 
     def training(self, key: object, make: Callable[[], TrainingSet]) -> TrainingSet:
         def pack(training: TrainingSet) -> Packed:

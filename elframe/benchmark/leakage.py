@@ -13,7 +13,7 @@ from elframe.errors import ElframeError
 from elframe.hashing import stream
 from elframe.jsonl import quote
 from elframe.records import Benchmark, Game, Solution
-from elframe.semantics import Semantics
+from elframe.semantics import Classes, Semantics
 
 from .training_summary import TrainingSummary
 
@@ -32,9 +32,7 @@ def admit_environment(summary: TrainingSummary, environment: Environment) -> Non
     _admit_symbols(summary, environment.universe.sample(256, stream("admission")).alphabet)
 
 
-def admit_games(
-    summary: TrainingSummary, benchmark: Benchmark, semantics: Semantics | None
-) -> None:
+def admit_games(summary: TrainingSummary, benchmark: Benchmark, semantics: Classes | None) -> None:
     """Refuses games that are described otherwise than in training, or whose class was in it."""
     batches = (batch for game in benchmark.games for batch in (game.board.elements, game.queries))
     _admit_symbols(summary, {symbol for batch in batches for symbol in batch.alphabet})
@@ -57,11 +55,11 @@ def admit_games(
         )
 
 
-def _truths(game: Game, solution: Solution, semantics: Semantics | None) -> list[str]:
+def _truths(game: Game, solution: Solution, semantics: Classes | None) -> list[str]:
     """The game's rule if the key has it, and otherwise one of each class that it might be in."""
     if solution.explanation is not None:
         return [solution.explanation]
-    if semantics is None:
+    if not isinstance(semantics, Semantics):
         return []
     columns = semantics.columns(Elements.concatenate([game.board.elements, game.queries]))
     disagreements = bits.disagree(columns, np.concatenate([game.board.tags, solution.tags]))

@@ -9,7 +9,7 @@ from typing import TypeVar
 from attrs import frozen
 
 from elframe.hashing import Random, stream
-from elframe.semantics import Semantics
+from elframe.semantics import Classes
 
 RULES, VALIDATION_GAMES, TEST_GAMES = 1438, 500, 1132
 
@@ -30,12 +30,12 @@ class RuleClass:
 class Splits:
     """The validation classes, which no seed changes, and each seed's rules and test classes."""
 
-    def __init__(self, semantics: Semantics) -> None:
+    def __init__(self, semantics: Classes) -> None:
         self._environment = environment = semantics.environment
         self._classes = []
         for index, members in enumerate(semantics.members):
             rules = [rule for rule in members if not environment.is_rival_only(rule)]
-            if rules and 0 < semantics.weights[index] < len(semantics.elements):
+            if rules and semantics.varies(index):
                 plain = [rule for rule in rules if not environment.is_held_out(rule)]
                 said = tuple(plain or rules)
                 self._classes.append(RuleClass(index, said, environment.kind(said[0]), not plain))

@@ -12,7 +12,8 @@ import numpy as np
 from elframe import bits
 from elframe.arrays import Bools, Ints
 from elframe.benchmark.boards import draw_distinct, draw_others
-from elframe.benchmark.builder import OBSERVATIONS, QUERIES, check_size
+from elframe.benchmark.builder import check_size
+from elframe.benchmark.sources import OBSERVATIONS, QUERIES
 from elframe.errors import ElframeError, located
 from elframe.hashing import stream
 from elframe.jsonl import Record, entry, quote, read_object

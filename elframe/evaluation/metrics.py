@@ -8,7 +8,7 @@ from elframe import bits
 from elframe.arrays import Bools
 from elframe.elements import Elements
 from elframe.records import Answer, Game, Solution
-from elframe.semantics import Semantics
+from elframe.semantics import Classes, Semantics
 
 METRICS = {
     "r_acc": "R-Acc",
@@ -29,7 +29,7 @@ HEADLINES = ("r_acc", "nrs", "all_tags_right")
 
 
 def measure(
-    game: Game, answer: Answer, solution: Solution | None, semantics: Semantics | None
+    game: Game, answer: Answer, solution: Solution | None, semantics: Classes | None
 ) -> dict[str, float]:
     """The metrics that this game counts towards, with its value for each."""
     tags = answer.tags
@@ -44,14 +44,12 @@ def measure(
         values["t_acc"] = _share(right)
         recalls = [_share(right[side]) for side in (truth, ~truth) if side.any()]
         values["balanced_acc"] = sum(recalls) / len(recalls)
-    if semantics is not None:
+    if isinstance(semantics, Semantics):  # Only a table of tags knows which rule is the nearest.
         wins = (False,) * 3 if tags is None else nearest_rule(semantics, game.queries, truth, tags)
         values.update(zip(NEAREST_RULE, map(float, wins), strict=True))
-        if solution.explanation is not None:
-            found = None if tags is None else answer.explanation
-            values["r_acc"] = float(
-                bool(found and semantics.equivalent(found, solution.explanation))
-            )
+    if semantics is not None and solution.explanation is not None:
+        found = None if tags is None else answer.explanation
+        values["r_acc"] = float(bool(found and semantics.equivalent(found, solution.explanation)))
     return with_misses(values)
 
 

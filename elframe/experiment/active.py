@@ -16,17 +16,25 @@ from elframe.hashing import stream
 from elframe.interfaces import Solver
 from elframe.records import Answer, Benchmark, Game, Observations
 from elframe.semantics import Semantics
+from elframe.sparse import SparseSemantics
 
 from .config import Config
 
 CANDIDATES = 4096
+EXAMPLES = 1024
+"""How many candidates there are where they must be made for each rule."""
 
 
-def leave_room(benchmark: Benchmark, semantics: Semantics, seed: int) -> Benchmark:
+def leave_room(
+    benchmark: Benchmark, semantics: Semantics | SparseSemantics, seed: int
+) -> Benchmark:
     """Where the queries take up most of a small universe, gives some of them up to questions.
 
     Otherwise little would be left to ask about but the ideal board, which betrays the rule.
     """
+    if isinstance(semantics, SparseSemantics):
+        note = "Questions are chosen among a rule's own matches and near misses, which hint at it."
+        return evolve(benchmark, notes=(*benchmark.notes, note))
     if 2 * len(benchmark.games[0].queries) <= len(semantics.elements):
         return benchmark
     games, key = [], {}
@@ -59,7 +67,7 @@ class Experimenter(Solver):
         solver: Solver,
         config: Config,
         benchmark: Benchmark,
-        semantics: Semantics,
+        semantics: Semantics | SparseSemantics,
         journal: Path,
     ) -> None:
         self._solver, self._config, self._journal = solver, config, journal
@@ -67,56 +75,62 @@ class Experimenter(Solver):
 
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
         for game in games:
-            rows, questions = self._experiment(game)
+            pool = self._pool(game.id)
+            rows, questions = self._experiment(game, pool)
             with appending(self._journal) as keep:
                 keep([game.id, rows])
-            board = self._observe(self._truth(game.id), rows)
+            board = pool[np.array(rows, dtype=np.int64)]
             for answer in self._solver.solve([Game(board, game.queries, game.id)]):
                 yield evolve(answer, cost={**answer.cost, "questions": questions})
 
     def boards(self) -> dict[str, Observations]:
         """By game, the opening examples and then the questions, in the order they were asked."""
         asked = entries(self._journal)
-        return {name: self._observe(self._truth(name), rows) for name, rows in asked}
+        return {name: self._pool(name)[np.array(rows, dtype=np.int64)] for name, rows in asked}
 
-    def _experiment(self, game: Game) -> tuple[list[int], int]:
+    def _experiment(self, game: Game, pool: Observations) -> tuple[list[int], int]:
         """The pool rows of the finished board, and how many of them were asked for."""
-        semantics, seed, truth = (
-            self._semantics,
-            self._config.benchmark_settings.seed,
-            self._truth(game.id),
-        )
-        unscored = np.ones(len(truth), dtype=bool)
-        unscored[semantics.locate(game.queries)] = False
+        seed, truth = self._config.benchmark_settings.seed, pool.tags
+        unscored, candidates = self._open(game, pool.elements)
         random = stream(seed, "opening", game.id)
         sides = (np.flatnonzero(unscored & (truth == tag)) for tag in (True, False))
         rows = [int(random.choice(side)) for side in sides if len(side)]
         opening = len(rows)
 
-        candidates = _open_rows(semantics, game, seed)
         candidates = candidates[unscored[candidates] & ~np.isin(candidates, rows)]
         for _ in range(min(self._config.active or 0, len(candidates))):
             choice: int | None = 0  # They are in random order.
             if self._config.questions == "chosen":
-                board = self._observe(truth, rows)
-                choice = next_question(self._solver, board, semantics.elements[candidates])
+                board = pool[np.array(rows, dtype=np.int64)]
+                choice = next_question(self._solver, board, pool.elements[candidates])
             if choice is None:
                 break
             rows.append(int(candidates[choice]))
             candidates = np.delete(candidates, choice)
         return rows, len(rows) - opening
 
-    def _truth(self, game_id: str) -> Bools:
-        """What the solver is told of each element of the pool, if it asks."""
-        index = self._semantics.class_of(self._key[game_id].explanation or "")
-        if index is None:
+    def _pool(self, game_id: str) -> Observations:
+        """The elements of a game's experiments, and what the solver is told of each if it asks."""
+        semantics, rule = self._semantics, self._key[game_id].explanation or ""
+        seed, noise = self._config.benchmark_settings.seed, self._config.noise
+        if rule and isinstance(semantics, SparseSemantics):
+            pool = semantics.examples.draw(rule, EXAMPLES, stream(seed, "candidates", game_id))
+        elif isinstance(semantics, Semantics) and (index := semantics.class_of(rule)) is not None:
+            pool = Observations(semantics.elements, semantics.tags(index))
+        else:
             raise ElframeError("Nothing can answer questions about a game with no known rule.")
-        tags, seed = self._semantics.tags(index), self._config.benchmark_settings.seed
-        noise = self._config.noise
-        return tags ^ flips(len(tags), noise, seed, game_id) if noise else tags
+        return (
+            evolve(pool, tags=pool.tags ^ flips(len(pool), noise, seed, game_id)) if noise else pool
+        )
 
-    def _observe(self, truth: Bools, rows: list[int]) -> Observations:
-        return Observations(self._semantics.elements[rows], truth[rows])
+    def _open(self, game: Game, pool: Elements) -> tuple[Bools, Ints]:
+        """Which rows of the pool are no queries, and the rows on offer, in random order."""
+        if isinstance(semantics := self._semantics, SparseSemantics):
+            queries = set(game.queries)
+            return np.array([element not in queries for element in pool]), np.arange(len(pool))
+        unscored = np.ones(len(pool), dtype=bool)
+        unscored[semantics.locate(game.queries)] = False
+        return unscored, _open_rows(semantics, game, self._config.benchmark_settings.seed)
 
 
 def _open_rows(semantics: Semantics, game: Game, seed: int) -> Ints:

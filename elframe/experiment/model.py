@@ -139,8 +139,9 @@ class Model:
         if any(part.spec.needs_rules for part in self.plan.parts.values()):
             for note in self.problem.semantics.record()["notes"]:
                 self.progress.note(f"The language is too large to search in full. {note}")
-        exact = self.problem.environment is not None
-        return examine(conjectures, rows, self.judge, exact, self.problem.universe)
+        return examine(
+            conjectures, rows, self.judge, self.problem.environment, self.problem.universe
+        )
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Keeps the trained solver in a folder, from which `load` brings it back."""

@@ -29,6 +29,7 @@ from elframe.interfaces import Glyph, Universe
 from elframe.progress import Progress
 from elframe.records import Benchmark, TrainingSet
 from elframe.semantics import Semantics
+from elframe.sparse import SparseSemantics
 
 from .active import leave_room
 from .config import Config
@@ -80,7 +81,7 @@ class Problem:
         return probe(self.environment) if self.environment else None
 
     @cached_property
-    def semantics(self) -> Semantics:
+    def semantics(self) -> Semantics | SparseSemantics:
         return self._cache.semantics(self._variant, self.require_environment())
 
     @cached_property

@@ -5,19 +5,20 @@ from collections.abc import Iterable
 import numpy as np
 
 from elframe.arrays import Bools
-from elframe.benchmark.pools import some_elements, some_rules
+from elframe.benchmark.pools import some_elements, some_examples, some_rules
 from elframe.data.board_csv import BoardRow, observations
 from elframe.elements import Element, Elements, identity
 from elframe.environment import Environment
 from elframe.errors import ElframeError, suggest
-from elframe.experiment.active import CANDIDATES, next_question
+from elframe.experiment.active import CANDIDATES, EXAMPLES, next_question
 from elframe.experiment.explaining import Explained
 from elframe.experiment.model import Model
-from elframe.hashing import stream
+from elframe.hashing import Random, stream
 from elframe.semantics import MAX_ELEMENTS, MAX_RULES
+from elframe.sparse import counterexamples
 
 _FAIR = 0.05  # A secret with a rarer tag than this is a search for a needle, and no fun.
-_TRIES = 200
+_TRIES, _TRIAL, _LEADING = 200, 64, 16
 
 
 class Riddle:
@@ -25,13 +26,18 @@ class Riddle:
 
     def __init__(self, environment: Environment, seed: int, kind: str | None = None) -> None:
         self._environment, random = environment, stream(seed, "riddle")
-        self._pool = some_elements(environment.universe, MAX_ELEMENTS, random)
+        examples = environment.examples
+        if examples is None:
+            self._pool = some_elements(environment.universe, MAX_ELEMENTS, random)
         rules = some_rules(environment.language, MAX_RULES, random, sampled=10 * _TRIES)
-        self.secret, self._truth = self._choose(rules, kind)
+        self.secret = self._choose(rules, kind, random)
+        if examples is not None:
+            self._pool = examples.draw(self.secret, EXAMPLES, random).elements
+        truth = self._tag(self.secret, self._pool)
         self.board: dict[Element, bool] = {}
         """All that the player has been shown, which starts as one example of each tag."""
         for tag in (True, False):
-            self._show(self._truth == tag)
+            self._show(self._pool[truth == tag])
 
     def test(self, element: Element) -> bool:
         """The secret's tag for an element."""
@@ -45,10 +51,13 @@ class Riddle:
         for element, tag in zip(self.board, self._tag(rule, Elements.of(self.board)), strict=True):
             if tag != self.board[element]:
                 return element
-        differs = self._tag(rule, self._pool) != self._truth
-        return self._show(differs) if differs.any() else None
+        interpreter, examples = self._environment.interpreter, self._environment.examples
+        differing = self._pool[np.not_equal(*interpreter.tag([rule, self.secret], self._pool))]
+        if examples and not len(differing):
+            differing = counterexamples(examples, interpreter, rule, self.secret)
+        return self._show(differing) if len(differing) else None
 
-    def _choose(self, rules: list[str], kind: str | None) -> tuple[str, Bools]:
+    def _choose(self, rules: list[str], kind: str | None, random: Random) -> str:
         environment = self._environment
         rules = [rule for rule in rules if not environment.is_rival_only(rule)]
         if kind is not None:
@@ -56,17 +65,19 @@ class Riddle:
                 raise ElframeError(f"There is no kind of rule {kind!r}. {suggest(kind, kinds)}")
             rules = [rule for rule in rules if environment.kind(rule) == kind]
         rules = rules[:_TRIES]
-        shares = environment.interpreter.tag(rules, self._pool[:CANDIDATES]).mean(axis=1)
+        if examples := environment.examples:
+            drawn = (examples.draw(rule, _TRIAL, random).tags for rule in rules)
+            shares = np.array([tags.sum() / max(len(tags), 1) for tags in drawn])
+        else:
+            shares = environment.interpreter.tag(rules, self._pool[:CANDIDATES]).mean(axis=1)
         fairness = np.minimum(np.minimum(shares, 1 - shares), _FAIR)
         if not fairness.any():
             raise ElframeError("These rules hold of everything or of nothing: none makes a game.")
-        secret = rules[fairness.argmax()]
-        return secret, self._tag(secret, self._pool)
+        return rules[int(fairness.argmax())]
 
-    def _show(self, among: Bools) -> Element:
-        row = int(among.argmax())  # The pool is in random order.
-        [element] = self._pool[[row]]
-        self.board[element] = bool(self._truth[row])
+    def _show(self, elements: Elements) -> Element:
+        [element] = elements[:1]  # The pool is in random order.
+        self.test(element)
         return element
 
     def _tag(self, rule: str, elements: Elements) -> Bools:
@@ -93,7 +104,8 @@ class Interview:
 
     def question(self) -> Element | None:
         """What the solver wants to know next, or None if it has one meaning left."""
-        candidates = self._pool[np.array(self._untold(self._pool))]
+        pool = self._candidates()
+        candidates = pool[np.array(self._untold(pool))]
         choice = next_question(self._model.solver, observations(self.rows), candidates)
         return None if choice is None else next(iter(candidates[[choice]]))
 
@@ -103,6 +115,17 @@ class Interview:
 
     def conclude(self) -> Explained:
         return self._model.explain_rows(self.rows)
+
+    def _candidates(self) -> Elements:
+        """Where rules have their own examples, they are those of the solver's best guesses."""
+        environment = self._model.problem.environment
+        if environment is None or environment.examples is None:
+            return self._pool
+        found = self.conclude()
+        if (best := found.explanation or found.nearest) is None:
+            return self._pool
+        guesses, random = [best, *found.alternatives][:_LEADING], stream("guesses", len(self.rows))
+        return some_examples(environment.examples, guesses, EXAMPLES, random)
 
     def _untold(self, elements: Iterable[Element]) -> list[bool]:
         ordered = self._model.problem.universe.ordered

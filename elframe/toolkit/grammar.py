@@ -16,6 +16,7 @@ from elframe.hashing import Random
 from elframe.interfaces import Language
 from elframe.jsonl import open_text
 
+from .productions import Productions
 from .words import UNKNOWN, WordLexer, words_of
 
 MAX_WORDS = 200
@@ -83,6 +84,8 @@ class Grammar(Language):
                         f"The grammar's rule {rule.origin.name} needs {part.name}, which no "
                         "explanation can contain. Take it out of %ignore or %declare."
                     )
+        self.productions = Productions(self._words, dict(self._expansions))
+        """For code that builds phrases, or takes them apart."""
 
     @cached_property
     def vocabulary(self) -> tuple[str, ...]:
@@ -112,7 +115,7 @@ class Grammar(Language):
         return sorted({" ".join(words) for words in expand("start")})
 
     def sample(self, count: int, random: Random) -> list[str]:
-        if self._shortest["start"] > self._sample_words:
+        if self.productions.shortest["start"] > self._sample_words:
             raise ElframeError(f"No explanation fits in sample_words={self._sample_words}.")
         # NumPy takes far longer to draw one number than many.
         batches = iter(lambda: random.random_sample(1024).tolist(), None)
@@ -130,15 +133,6 @@ class Grammar(Language):
             for parts in self._expansions[name]
         )
 
-    @cached_property
-    def _shortest(self) -> dict[str, float]:
-        """The fewest words that each symbol can come to."""
-        shortest = dict.fromkeys(self._expansions, inf) | dict.fromkeys(self._words, 1.0)
-        for _ in self._expansions:
-            for name, choices in self._expansions.items():
-                shortest[name] = min(sum(shortest[part] for part in parts) for parts in choices)
-        return shortest
-
     def _derive(self, name: str, room: float, uniform: Callable[[], float]) -> list[str]:
         """A random derivation in at most `room` words."""
         if words := self._words.get(name):
@@ -150,7 +144,7 @@ class Grammar(Language):
         pieces: list[list[str]] = [[]] * len(parts)
         # In random order, or the first part would always take the spare room.
         for index in sorted(range(len(parts)), key=lambda _: uniform()):
-            least = self._shortest[parts[index]]
+            least = self.productions.shortest[parts[index]]
             pieces[index] = self._derive(parts[index], room - need + least, uniform)
             need += len(pieces[index]) - least
         return [word for piece in pieces for word in piece]
@@ -159,7 +153,9 @@ class Grammar(Language):
     def _needs(self) -> dict[str, list[tuple[float, list[str]]]]:
         """Each symbol's expansions, after the fewest words that each can come to."""
         return {
-            name: [(sum(self._shortest[part] for part in parts), parts) for parts in choices]
+            name: [
+                (sum(self.productions.shortest[part] for part in parts), parts) for parts in choices
+            ]
             for name, choices in self._expansions.items()
         }
 

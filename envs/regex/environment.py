@@ -1,11 +1,13 @@
 """The regex environment, and what a benchmark needs to know of one rule at a time."""
 
+from collections.abc import Hashable
+
 import numpy as np
 
-from elframe import Environment, Observations
+from elframe import Elements, Environment, Examples, Observations
 from elframe.hashing import Random
 
-from .equivalence import counterexample
+from .equivalence import counterexample, shortest_matches
 from .examples import draw_examples
 from .interpreter import RegexInterpreter
 from .language import RegexLanguage
@@ -15,7 +17,9 @@ from .universe import Strings, to_elements
 
 
 def build(options: None = None) -> Environment:
-    return Environment(Strings(), RegexLanguage(), RegexInterpreter(), kind=kind)
+    return Environment(
+        Strings(), RegexLanguage(), RegexInterpreter(), kind=kind, examples=RegexExamples()
+    )
 
 
 def kind(rule: str) -> str:
@@ -29,8 +33,14 @@ def observe(rule: str, count: int, random: Random) -> Observations:
     return Observations(to_elements(examples), np.array(list(examples.values()), dtype=bool))
 
 
-def distinguish(rule: str, rival: str) -> Observations:
-    """A shortest string on which the two disagree, with the rule's tag. Empty if they never do."""
-    found = counterexample(parse(rule), parse(rival))
-    elements = to_elements([] if found is None else [found])
-    return Observations(elements, RegexInterpreter().tag([rule], elements)[0])
+class RegexExamples(Examples):
+    def draw(self, rule: str, count: int, random: Random) -> Observations:
+        return observe(rule, count, random)
+
+    def contrast(self, rule: str, rival: str) -> Elements:
+        """A shortest string on which the two disagree. Empty if they never do."""
+        found = counterexample(parse(rule), parse(rival))
+        return to_elements([] if found is None else [found])
+
+    def signature(self, rule: str) -> Hashable:
+        return shortest_matches(parse(rule))

@@ -8,7 +8,7 @@ from elframe.hashing import stream
 from .automaton import Automaton
 from .characters import ALPHANUMERIC, ANY, BLANK, PUNCTUATION, CharSet, members
 from .examples import draw_examples
-from .syntax import Pattern
+from .syntax import Alternation, Chars, Concatenation, Pattern, Repetition
 from .universe import MAX_LENGTH
 
 MAX_PAIRS = 20_000
@@ -45,6 +45,27 @@ def counterexample(first: Pattern, second: Pattern) -> str | None:
     random = stream("equivalence")
     drawn = [text for one in (first, second) for text in draw_examples(one, _SAMPLED, random)]
     return min((t for t in drawn if left.matches(t) != right.matches(t)), key=len, default=None)
+
+
+def shortest_matches(pattern: Pattern) -> tuple[str, ...]:
+    """The first and the last of a pattern's shortest matches, or nothing if it has no match.
+
+    Equivalent patterns have the same, and finding them takes no automaton.
+    """
+    ends: tuple[str, ...] = ()
+    match pattern:
+        case Chars(characters) if characters:
+            ends = members(characters)[0], members(characters)[-1]
+        case Concatenation(parts):
+            if all(pieces := [("", ""), *map(shortest_matches, parts)]):
+                ends = tuple(map("".join, zip(*pieces, strict=True)))
+        case Alternation(branches):
+            if texts := [text for branch in branches for text in shortest_matches(branch)]:
+                tied = [text for text in texts if len(text) == min(map(len, texts))]
+                ends = min(tied), max(tied)
+        case Repetition(body, least, _):
+            ends = tuple(text * least for text in shortest_matches(body)) if least else ("", "")
+    return ends if ends and len(ends[0]) <= MAX_LENGTH else ()
 
 
 def _representatives(classes: Iterable[CharSet]) -> list[str]:

@@ -7,9 +7,8 @@ import pytest
 
 from elframe import Compositional, ElframeError, Environment, Grammar, Language, Sequences
 from elframe.benchmark.builder import BenchmarkSettings, Builder
-from elframe.benchmark.edits import PhraseEdits
-from elframe.benchmark.phrases import Productions
-from elframe.benchmark.short_rules import short_rules
+from elframe.benchmark.rivals.edits import PhraseEdits
+from elframe.benchmark.rivals.short_rules import short_rules
 from elframe.semantics import Semantics
 
 PLACES = "abcdefghijk"
@@ -68,7 +67,7 @@ def semantics(request, monkeypatch):
 
 @pytest.mark.parametrize("probe", [1024, 64])
 def test_boards_refute_short_rules_and_near_edits(semantics, probe, monkeypatch):
-    monkeypatch.setattr("elframe.benchmark.rivals.PROBE", probe)
+    monkeypatch.setattr("elframe.benchmark.rivals.search.PROBE", probe)
     benchmark = Builder(semantics, BenchmarkSettings(rules=1, games=15)).benchmark
     short = every_rule(GRAMMAR, 3) if semantics.environment.language is GRAMMAR else []
     for game in benchmark.games:
@@ -92,16 +91,16 @@ def test_short_rules_are_all_there_despite_left_recursion_and_empty_phrases():
     def interpret(rules):
         return {rule: rule.encode() for rule in rules}
 
-    found = short_rules(Productions.of(LISTS), interpret, 4, 1000)
+    found = short_rules(LISTS.productions, interpret, 4, 1000)
     assert sorted(found) == sorted(every_rule(LISTS, 4))
-    assert len(short_rules(Productions.of(LISTS), interpret, 50, 100)) == 100
+    assert len(short_rules(LISTS.productions, interpret, 50, 100)) == 100
 
 
 def test_edits_are_well_formed_and_reach_whole_subtrees():
-    edits = set(PhraseEdits(Productions.of(GRAMMAR))("and or a b not c"))
+    edits = set(PhraseEdits(GRAMMAR.productions)("and or a b not c"))
     assert {"or a b", "and not c or a b", "and not or a b not c", "and or c b not a"} <= edits
     assert edits >= set(one_word_away("and or a b not c"))
     assert all(map(parses, edits))
-    edits = set(PhraseEdits(Productions.of(LISTS))("x + ( - x + x )"))
+    edits = set(PhraseEdits(LISTS.productions)("x + ( - x + x )"))
     assert {"x + ( x + x )", "x + ( - x )"} <= edits
     assert all(parses(edit, LISTS) for edit in edits)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from elframe import ElframeError
 from elframe.hashing import stream
 from elframe_regex.characters import ANY, members
-from elframe_regex.environment import build, distinguish, observe
+from elframe_regex.environment import build, observe
 from elframe_regex.equivalence import counterexample, equivalent
 from elframe_regex.parser import join, parse
 from elframe_regex.spelling import spell
@@ -129,7 +129,9 @@ def test_a_pattern_reads_the_same_with_and_without_spaces():
 )
 def test_equivalence_is_exact_within_the_universe(first, second, witness):
     assert counterexample(parse(first), parse(second)) == witness
-    assert to_texts(distinguish(first, second).elements) == ([] if witness is None else [witness])
+    examples = build().examples
+    assert to_texts(examples.contrast(first, second)) == ([] if witness is None else [witness])
+    assert witness is not None or examples.signature(first) == examples.signature(second)
 
 
 def test_equivalence_falls_back_on_examples(monkeypatch):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice
 
-from .phrases import START, Productions, Words
+from elframe.toolkit.productions import START, Productions, Words
 
 Interpret = Callable[[Sequence[str]], dict[str, bytes]]
 """For each rule that has a meaning, a value that it shares with those that mean the same."""

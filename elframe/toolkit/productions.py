@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from elframe.toolkit.grammar import Grammar
-
 START = "start"
 
 Words = tuple[str, ...]
@@ -33,16 +31,21 @@ class Phrase(NamedTuple):
 
 @frozen(eq=False)
 class Productions:
+    """A grammar in plain BNF, with no parser."""
+
     words: Mapping[str, Sequence[str]]
     """By terminal."""
     expansions: Mapping[str, Sequence[Sequence[str]]]
     """By nonterminal."""
-    shortest: Mapping[str, float]
-    """The fewest words that each symbol can come to."""
 
-    @classmethod
-    def of(cls, grammar: Grammar) -> "Productions":
-        return cls(grammar._words, grammar._expansions, grammar._shortest)
+    @cached_property
+    def shortest(self) -> dict[str, float]:
+        """The fewest words that each symbol can come to."""
+        shortest = dict.fromkeys(self.expansions, inf) | dict.fromkeys(self.words, 1.0)
+        for _ in self.expansions:
+            for name, choices in self.expansions.items():
+                shortest[name] = min(sum(shortest[part] for part in parts) for parts in choices)
+        return shortest
 
     @cached_property
     def whole(self) -> frozenset[str]:

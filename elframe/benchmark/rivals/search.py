@@ -17,7 +17,6 @@ from elframe.semantics import Semantics, rarer_collections
 from elframe.toolkit.grammar import Grammar
 
 from .edits import PhraseEdits, WordEdits
-from .phrases import Productions
 from .short_rules import short_rules
 
 PROBE = 1024
@@ -52,7 +51,7 @@ class RivalSearch:
 
         self._edits: Callable[[str], Iterator[str]]
         if isinstance(language := semantics.environment.language, Grammar):
-            productions, pool = Productions.of(language), semantics.rules
+            productions, pool = language.productions, semantics.rules
             self._edits = PhraseEdits(productions)
             longest = max(map(_length, pool))
             self._meanings |= short_rules(productions, self._interpret, longest, len(pool))

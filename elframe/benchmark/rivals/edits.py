@@ -7,8 +7,7 @@ from itertools import combinations, islice
 
 from elframe.errors import ElframeError
 from elframe.interfaces import Language
-
-from .phrases import Phrase, Productions, Words
+from elframe.toolkit.productions import Phrase, Productions, Words
 
 _PIECES = 3
 _MOST_REWRITES = 500  # Of one phrase at one size, which a large vocabulary would far exceed.
