@@ -67,7 +67,13 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    for folder in path.parents if not path.name.startswith(".") else ():
+    if not path.name.startswith("."):
+        announce(path)
+
+
+def announce(path: Path) -> None:
+    """Tells those who listen to a folder that a file in it is written."""
+    for folder in Path(os.path.realpath(path)).parents:
         if folder in _listeners:
             _listeners[folder]()
 

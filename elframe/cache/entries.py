@@ -5,11 +5,9 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from secrets import token_hex
 from tempfile import TemporaryDirectory, mkdtemp
 from weakref import finalize
 
-import attrs
 from attrs import field, frozen
 
 from elframe.files import after_each_write, is_writable
@@ -18,7 +16,8 @@ from elframe.progress import Progress
 
 from . import reads
 from .code import Code
-from .seals import LOCK, empty, open_seal, seal
+from .locks import LOCK, try_lock
+from .seals import empty, is_as_sealed, open_seal, seal
 
 
 @frozen
@@ -29,6 +28,8 @@ class Cache:
     code: Code = field(factory=lambda: Code.of([]))
     """What decides the things that are made here."""
     progress: Progress = field(factory=Progress)
+    shared_key: object = None
+    """Whatever else decides all of them."""
 
     @classmethod
     def scratch(cls, progress: Progress | None = None) -> "Cache":
@@ -42,28 +43,28 @@ class Cache:
         """The folder of the thing that `key` decides, which no other process enters meanwhile.
 
         It is empty if what it held is damaged or stale. What is written with `atomic_write`
-        survives even if the process is killed.
+        survives even if the process is killed; anything else, only if the block ends well.
         """
         reads.ignore(self.root)
-        folder = self.root / f"{name}-{digest(attrs.asdict(self.code), *key)}"
+        whole_key = digest(self.code.sources, self.code.versions, self.shared_key, *key)
+        folder = self.root / f"{name}-{whole_key}"
         enter = self._locked(folder, name) if is_writable(folder / LOCK) else _copied(folder)
         with enter as folder:
             if (inherited := open_seal(folder)) is None:
                 empty(folder)
+                seal(folder, inherited := {})
+            reads.inherit(self.code.sources, inherited)
             # No other writer is here, so these were left by one that was killed.
             for draft in folder.rglob(".*.tmp"):
                 draft.unlink()
 
             def vouch() -> None:
-                seal(folder, (inherited or {}) | self.code.files_read())
+                seal(folder, self.code.files_read() | inherited)
 
-            vouch()
-            try:
-                with after_each_write(folder, vouch):
-                    yield folder
-            finally:
-                with suppress(OSError):  # A full disk has said so already; the entry is then stale.
-                    vouch()
+            with after_each_write(folder, vouch):
+                yield folder
+            if not is_as_sealed(folder):
+                vouch()
 
     @contextmanager
     def _locked(self, folder: Path, name: str) -> Iterator[Path]:
@@ -76,34 +77,15 @@ class Cache:
             yield folder
 
 
-def try_lock(folder: Path, held: ExitStack, seconds: float = 0) -> bool:
-    """Locks an entry for as long as `held` is open, unless another process has it."""
-    import filelock  # Slow to import, and most commands need no lock.
-
-    folder.mkdir(parents=True, exist_ok=True)
-    # Some cluster file systems have no locks. A file that nobody else knows of tells.
-    probe = folder / f"{LOCK}-{token_hex(4)}"
-    lock: filelock.BaseFileLock = filelock.SoftFileLock(folder / f"{LOCK}-soft")
-    with suppress(OSError, NotImplementedError), filelock.FileLock(probe, timeout=0):
-        lock = filelock.FileLock(folder / LOCK)
-    probe.unlink(missing_ok=True)
-    try:
-        held.enter_context(lock.acquire(timeout=seconds))
-    except filelock.Timeout:
-        return False
-    except FileNotFoundError:
-        return False  # It was pruned meanwhile.
-    return True
-
-
 @contextmanager
 def _copied(folder: Path) -> Iterator[Path]:
     """A cache that cannot be written to is still read."""
     with TemporaryDirectory(prefix="elframe-") as scratch:
         reads.ignore(Path(scratch))
+        (copy := Path(scratch, folder.name)).mkdir()
         for path in folder.rglob("*"):
-            if path.is_file():
-                copy = Path(scratch, path.relative_to(folder))
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, copy)
-        yield Path(scratch)
+            target = copy / path.relative_to(folder)
+            with suppress(OSError):  # The seal then shows that something is missing.
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, target)
+        yield copy

@@ -2,31 +2,40 @@
 
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from elframe.errors import ElframeError
 from elframe.hashing import digest, file_digest
 from elframe.jsonl import read_object, write_object
 
 from . import reads
+from .contents import is_content
 from .journal import SUFFIX
+from .locks import LOCK
 
-LOCK, SEAL = ".lock", ".seal"
+SEAL = ".seal"
 
 
 def seal(folder: Path, inputs: Mapping[str, str]) -> None:
     """Vouches for the entry as it is now."""
     content = {"files": _checksums(folder), "inputs": dict(inputs)}
-    if content != _read(folder):
-        write_object(folder / SEAL, content | {"checksum": digest(content)})
+    write_object(folder / SEAL, content | {"checksum": digest(folder.name, content)})
 
 
 def open_seal(folder: Path) -> dict[str, str] | None:
     """The files that a sound entry was made from, or None if it is damaged or stale."""
     content = _read(folder)
-    if content and content["files"] == _checksums(folder) and reads.unchanged(content["inputs"]):
-        return content["inputs"]
+    if content and is_as_sealed(folder) and not reads.changed(content["inputs"]):
+        return dict(content["inputs"])
     return None
+
+
+def is_as_sealed(folder: Path) -> bool:
+    with suppress(OSError):
+        return _read(folder).get("files") == _checksums(folder)
+    return False
 
 
 def empty(folder: Path) -> None:
@@ -37,21 +46,18 @@ def empty(folder: Path) -> None:
             path.unlink()
 
 
-def _read(folder: Path) -> dict[str, dict[str, str]] | None:
+def _read(folder: Path) -> dict[str, Any]:
     try:
         content = read_object(folder / SEAL)
     except ElframeError:
-        return None
-    return content if content.pop("checksum", None) == digest(content) else None
+        return {}
+    return content if content.pop("checksum", None) == digest(folder.name, content) else {}
 
 
 def _checksums(folder: Path) -> dict[str, str]:
-    """A journal has checksums of its own, and a draft is no part of the entry yet."""
+    """A journal has checksums of its own. Locks, drafts and the seal are hidden files."""
     return {
         path.relative_to(folder).as_posix(): file_digest(path)
         for path in folder.rglob("*")
-        if path.is_file()
-        and not (
-            path.name.startswith((LOCK, SEAL)) or path.suffix == SUFFIX or path.match(".*.tmp")
-        )
+        if path.is_file() and is_content(path.name) and path.suffix != SUFFIX
     }

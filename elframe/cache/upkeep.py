@@ -11,7 +11,7 @@ from elframe.arguments import checked
 from elframe.errors import ElframeError
 from elframe.files import cache_folder
 
-from .entries import try_lock
+from .locks import try_lock
 from .seals import empty
 
 _DAY = 24 * 60 * 60

@@ -8,6 +8,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from io import BytesIO
 from math import nan
 from os import PathLike
 from pathlib import Path
@@ -71,6 +72,12 @@ class Run:
             return all(archive.read(f"{part}.json") for part in ("scores", "games"))
         return False
 
+    def damaged(self, cause: object) -> ElframeError:
+        return ElframeError(
+            f"The run {self.path} is damaged ({cause}). Copy it again, or delete it with "
+            f"`elframe runs remove {self.path.name.partition('-')[0]}`."
+        )
+
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each game, with its metrics and its true and found explanations."""
         return data_frame(
@@ -98,10 +105,7 @@ class Run:
         try:
             yield
         except Exception as error:  # What zipfile raises depends on which byte is wrong.
-            raise ElframeError(
-                f"The run {self.path} is damaged ({error}). Copy it again, or delete it with "
-                f"`elframe runs remove {self.path.name.partition('-')[0]}`."
-            ) from None
+            raise self.damaged(error) from None
 
 
 def _rescored(scores: Sequence[GameScore]) -> Record:
@@ -132,13 +136,20 @@ def save_run(
         "scores": [attrs.asdict(score) for score in scores],
         "games": games,
     }
-    path = runs_folder() / f"{record.id}-{record.key}.zip"
-    if not is_writable(path):
-        path = Path(mkdtemp(prefix="elframe-"), path.name)
-        progress.note(f"Cannot write to {runs_folder()}, so the run is kept in {path}.")
-    with atomic_write(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
         for name, content in parts.items():
             archive.writestr(f"{name}.json", json.dumps(content))
+    return keep_run(f"{record.id}-{record.key}.zip", file.getvalue(), progress)
+
+
+def keep_run(name: str, content: bytes, progress: Progress) -> Run:
+    """Puts a run's file among the others, unless it is there."""
+    if not (path := runs_folder() / Path(name).name).exists():
+        if not is_writable(path):
+            path = Path(mkdtemp(prefix="elframe-"), path.name)
+            progress.note(f"Cannot write to {runs_folder()}, so the run is kept in {path}.")
+        with atomic_write(path) as file:
+            file.write(content)
     return Run(path)
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from elframe.cache.code import package_of
 from elframe.cache.entries import Cache
+from elframe.cache.packages import package_of
 from elframe.errors import ElframeError
 from elframe.files import cache_folder
 from elframe.hashing import derive_seed
@@ -152,7 +152,5 @@ class Assembly:
         # A solver may learn through its parts, and it could name no object in a key.
         if any(part.is_object for part in (parts.values() if role == "solver" else [component])):
             return Cache.scratch(self._problem.progress)
-        code = code_of([component])
-        code = evolve(code, sources=code.sources | component.option_files())
         root = cache_folder() / "parts" / package_of(component.spec.module)
-        return Cache(root, code, self._problem.progress)
+        return Cache(root, code_of([component]), self._problem.progress, component.option_files())

@@ -188,7 +188,7 @@ class Problem:
         env = self.plan.env
         if env and env.is_object:
             return BenchmarkCache(Cache.scratch(self.progress))
-        code = Code.of([env.spec.module] if env else [])
+        code = Code.of(env.modules if env else [])
         return BenchmarkCache(Cache(cache_folder() / "benchmarks", code, self.progress))
 
     @cached_property

@@ -1,11 +1,12 @@
 """Everything that decides a result, found without importing any solver's heavy code."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 import attrs
 
-from elframe.cache.code import CORE, Code
+from elframe.cache.code import Code
+from elframe.cache.reads import CORE
 from elframe.evaluation.record import Provenance
 from elframe.plugins.components import Component
 from elframe.plugins.registry import registry
@@ -14,13 +15,13 @@ from .plan import Plan
 from .problem import Problem
 
 
-def code_of(components: Iterable[Component[Any]]) -> Code:
+def code_of(components: Collection[Component[Any]], *, on_disk: bool = False) -> Code:
     """The code of those that are installed, with the versions of their packages."""
-    specs = [component.spec for component in components if not component.is_object]
-    code = Code.of(spec.module for spec in specs)
-    offers = map(registry().offer, specs)
+    modules = [module for component in components for module in component.modules]
+    code = Code.on_disk(modules) if on_disk else Code.of(modules)
+    offers = [registry().offer(one.spec) for one in components if not one.is_object]
     versions = {offer.package: offer.version for offer in offers}
-    return Code(code.sources, {CORE: registry().version} | code.versions | versions)
+    return attrs.evolve(code, versions={CORE: registry().version} | code.versions | versions)
 
 
 def provenance(plan: Plan, problem: Problem) -> Provenance:

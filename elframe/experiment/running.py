@@ -24,7 +24,7 @@ from .config import Config
 from .diagnosis import cause_of_failure, training_accuracy
 from .model import Model
 from .plan import Plan
-from .provenance import provenance
+from .provenance import code_of, provenance
 from .results import Entrant, record
 from .saved import ENTRIES
 from .solving import solve_all
@@ -56,7 +56,7 @@ def evaluate(model: Model, predictions: Path | None = None, save: Path | None = 
     if save:
         model.check_savable(save)
     trains = bool(model.build().assembly.learners)
-    facts = provenance(model.plan, problem)
+    facts, code = provenance(model.plan, problem), code_of(model.plan.components.values())
 
     with progress.task("Preparing the benchmark", 1) as advance:
         benchmark = problem.benchmark if trains else problem.test
@@ -71,19 +71,20 @@ def evaluate(model: Model, predictions: Path | None = None, save: Path | None = 
     fit_seconds = perf_counter() - before_fit
     # The model is written before it meets a game, but appears last, so that the run can resume.
     with model.saving(save) if save else nullcontext():
-        return _play(model, benchmark, facts, started, fit_seconds, predictions)
+        return _play(model, benchmark, facts, code, started, fit_seconds, predictions)
 
 
 def _play(
     model: Model,
     benchmark: Benchmark,
     facts: Provenance,
+    code: Code,
     started: float,
     fit_seconds: float,
     predictions: Path | None,
 ) -> Run:
     config, progress, problem, solver = model.config, model.progress, model.problem, model.solver
-    code, reports = Code(dict(facts.sources), {}), model.assembly.reports()
+    reports = model.assembly.reports()
     cache = Cache.scratch() if model.plan.has_objects else Cache(cache_folder() / "answers", code)
     hardware = [(report.device, report.threads) for report in reports.values()]
     with cache.bench("answers", facts.key_without(), hardware) as folder:

@@ -7,18 +7,18 @@ from copy import deepcopy
 from os.path import expanduser, isdir, isfile
 from pathlib import Path
 from secrets import token_hex
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar, get_origin
 from weakref import WeakKeyDictionary
 
 import attrs
 from attrs import frozen
 
 from elframe.cache.code import mentions
-from elframe.cache.reads import is_content
+from elframe.cache.contents import checksum, is_content
 from elframe.environment import Environment
 from elframe.errors import ElframeError, describe
 from elframe.files import home
-from elframe.hashing import digest, file_digest
+from elframe.hashing import digest
 from elframe.interfaces import ConjectureGenerator, Interpreter, Solver
 
 from .options import build_options, spell
@@ -92,6 +92,11 @@ class Component(Generic[S]):
         return self.source is not None
 
     @property
+    def modules(self) -> list[str]:
+        """Where its target is, and its spec. An object has no such place."""
+        return [] if self.is_object else [self.spec.module, registry().offer(self.spec).module]
+
+    @property
     def changed_options(self) -> dict[str, str]:
         """The options that are not at their defaults, as a user would type them."""
         usual, chosen = attrs.asdict(type(self.options)()), attrs.asdict(self.options)
@@ -129,7 +134,8 @@ class Component(Generic[S]):
 
     def option_files(self) -> dict[str, str]:
         """A hash of each file and folder that its options name."""
-        values = attrs.asdict(self.options).values()
+        # One of a few choices names no file, whatever lies in the working folder.
+        values = attrs.asdict(self.options, filter=lambda field, _: not _is_choice(field)).values()
         names = [n for v in values for n in (v if isinstance(v, list | tuple) else [v])]
         hashes = {name: _path_digest(name) for name in names if name and isinstance(name, str)}
         return {name: found for name, found in hashes.items() if found}
@@ -141,10 +147,14 @@ def kind_of(value: object) -> type[Spec] | None:
     return next((kind for kind in _INTERFACES if issubclass(its_class, _INTERFACES[kind])), None)
 
 
+def _is_choice(field: "attrs.Attribute[Any]") -> bool:
+    return get_origin(field.type) is Literal or hasattr(field.validator, "options")
+
+
 def _path_digest(name: str) -> str | None:
     # Unlike those of `Path`, these functions take text that is too long to be a path.
     if isfile(name := expanduser(name)):  # noqa: PTH111, PTH113
-        return file_digest(Path(name))
+        return checksum(name)
     if not isdir(name):  # noqa: PTH112
         return None
     root, files = Path(name), {}
@@ -154,7 +164,7 @@ def _path_digest(name: str) -> str | None:
             files[path.relative_to(root).as_posix()] = path
         if len(files) > _MOST_FILES:
             raise ElframeError(f"An option names {root}, which has over {_MOST_FILES:,} files.")
-    return digest({place: file_digest(path) for place, path in files.items()}) if files else None
+    return digest({place: checksum(str(path)) for place, path in files.items()}) if files else None
 
 
 def _token(thing: Any) -> str:

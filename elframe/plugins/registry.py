@@ -41,6 +41,8 @@ class Offer:
     spec: Spec
     package: str
     version: str
+    module: str
+    """That of the entry point."""
 
     @property
     def slot(self) -> tuple[type, str, str | None]:
@@ -58,7 +60,7 @@ class Registry:
         for entry in sorted(entry_points(group="elframe"), key=lambda entry: entry.name):
             origin = (entry.dist.name, entry.dist.version) if entry.dist else ("?", "?")
             try:
-                self._offers += [Offer(spec, *origin) for spec in _collect(entry)]
+                self._offers += [Offer(spec, *origin, entry.module) for spec in _collect(entry)]
             except (Exception, SystemExit) as error:
                 self._fail(entry.name, origin[0], describe(error))
         for offer in {offer.slot: offer for offer in self._offers}.values():

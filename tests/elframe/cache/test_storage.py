@@ -9,6 +9,7 @@ from elframe import Config, ElframeError, Model, Problem
 from elframe.cache.entries import Cache
 from elframe.experiment.provenance import provenance
 from elframe.files import atomic_write
+from elframe.sweep.executor import _stored
 
 
 def key(**settings):
@@ -97,3 +98,34 @@ def test_a_damaged_run_or_one_of_another_format_is_reported(monkeypatch, listene
     monkeypatch.setattr("elframe.evaluation.runs.FORMAT", 1)
     assert elframe.list_runs(progress=listener) == []
     assert "is a run of format 2" in listener.notes[1]
+
+
+def test_no_bad_byte_in_a_stored_run_blocks_a_sweep_or_reaches_its_table(listener):
+    run = elframe.run(env="toy", solver="guess", games=1)
+    cells = {run.record.key: Model(Config(env="toy", solver="guess")).plan}
+    whole, expected = run.path.read_bytes(), (run.summary, run.scores, run.games)
+    for place in range(0, len(whole), 7):
+        run.path.write_bytes(whole[:place] + bytes([whole[place] ^ 4]) + whole[place + 1 :])
+        listener.notes.clear()
+        if kept := _stored(cells, listener):
+            assert (kept[0].summary, kept[0].scores, kept[0].games) == expected
+        else:
+            [note] = listener.notes
+            assert str(run.path) in note and f"elframe runs remove {run.id}" in note
+
+
+def test_half_a_file_is_not_vouched_for(tmp_path):
+    with pytest.raises(KeyboardInterrupt), Cache(tmp_path).bench("part") as folder:
+        (folder / "weights").write_text("ha")
+        raise KeyboardInterrupt
+    with Cache(tmp_path).bench("part") as folder:
+        assert not (folder / "weights").exists()
+
+
+def test_what_was_written_atomically_outlives_an_interruption(tmp_path):
+    with pytest.raises(KeyboardInterrupt), Cache(tmp_path).bench("part") as folder:
+        with atomic_write(folder / "checkpoint") as file:
+            file.write(b"whole")
+        raise KeyboardInterrupt
+    with Cache(tmp_path).bench("part") as folder:
+        assert (folder / "checkpoint").exists()

@@ -143,7 +143,7 @@ def test_a_full_disk_stores_no_half_run_and_keeps_the_answers(home, monkeypatch,
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr("zipfile.ZipFile.writestr", full)
         elframe.run(env="toy", solver="recall", games=5)
-    assert list((home / "runs").iterdir()) == []
+    assert list(home.glob("runs/*")) == []
     resumed = elframe.run(env="toy", solver="recall", games=5, progress=listener)
     assert "Resuming with the 5 answers of an earlier run." in listener.notes
     assert resumed.games == elframe.run(env="toy", solver="recall", games=5).games

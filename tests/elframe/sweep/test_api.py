@@ -96,7 +96,7 @@ def elframe_solvers():
 
 def test_a_job_from_other_code_is_refused(listener):
     with pytest.raises(ElframeError, match="other versions"):
-        work(Job("cell", SMALL | {"solver": "guess"}, 1, key="another"), listener)
+        work(Job("cell", SMALL | {"solver": "guess"}, 1, needs={"numpy": "0.1"}), listener)
 
 
 def test_ctrl_c_stops_a_sweep_and_its_processes(tmp_path):
