@@ -1,4 +1,14 @@
-"""A plugin framework for explanatory learning."""
+"""A plugin framework for explanatory learning.
+
+The modules here hold the five `interfaces`, the `records` that pass between them, and what rules
+mean (`semantics`). Each subpackage has its own map:
+
+- `toolkit`: what environments are built from. `search`: conjecture and criticism.
+- `plugins`: how both are offered and found. `authoring` starts and checks new ones.
+- `benchmark`, `data`: games, generated or brought along. `cache` keeps what took long.
+- `experiment`: one run. `sweep` makes many, and `evaluation` scores, stores and compares them.
+- `interactive`, `exchange`: questions from people, and answers from other programs.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -30,11 +40,7 @@ from .records import (
     Solution,
     TrainingSet,
 )
-from .search.solver import Rationalist
-from .toolkit.compositional import Compositional
 from .toolkit.exact import ExactInterpreter
-from .toolkit.grammar import Grammar
-from .toolkit.sequences import Sequences
 
 if TYPE_CHECKING:
     from .authoring.checker import Checkup, check
@@ -52,32 +58,40 @@ if TYPE_CHECKING:
     from .experiment.running import run
     from .interactive.queries import explain, load, tag
     from .plugins.listing import list_plugins
+    from .search.solver import Rationalist
     from .sweep.api import compare
+    from .toolkit.compositional import Compositional
+    from .toolkit.grammar import Grammar
+    from .toolkit.sequences import Sequences
 
 # From now on, so that no file that a plugin reads goes unnoticed.
 reads.watch()
 
-# Every command imports this package, so the module of a job is imported only when it is used.
-_JOBS = {
+# Every command imports this package, so these names' modules are imported only when they are used.
+_LAZY = {
     "Checkup": "authoring.checker",
     "Comparison": "evaluation.comparison",
-    "Diagnosis": "evaluation.diagnosis",
+    "Compositional": "toolkit.compositional",
     "Config": "experiment.config",
+    "Diagnosis": "evaluation.diagnosis",
     "Explained": "experiment.explaining",
+    "Grammar": "toolkit.grammar",
     "Model": "experiment.model",
     "Problem": "experiment.problem",
+    "Rationalist": "search.solver",
     "Run": "evaluation.runs",
+    "Sequences": "toolkit.sequences",
     "check": "authoring.checker",
     "compare": "sweep.api",
     "explain": "interactive.queries",
     "export": "exchange.exporting",
     "find_run": "evaluation.runs",
     "list_cache": "cache.upkeep",
-    "prune_cache": "cache.upkeep",
     "list_plugins": "plugins.listing",
     "list_runs": "evaluation.runs",
     "load": "interactive.queries",
     "new_plugin": "authoring.scaffold",
+    "prune_cache": "cache.upkeep",
     "remove_runs": "evaluation.runs",
     "run": "experiment.running",
     "score": "exchange.scoring",
@@ -153,6 +167,6 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:  # Or a type checker would accept any name at all.
 
     def __getattr__(name: str) -> Any:
-        if name not in _JOBS:
+        if name not in _LAZY:
             raise AttributeError(f"module 'elframe' has no attribute {name!r}")
-        return getattr(import_module(f".{_JOBS[name]}", __name__), name)
+        return getattr(import_module(f".{_LAZY[name]}", __name__), name)

@@ -4,16 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
-from lark import Token, Tree
 
 from .arrays import Bits, Bools, Floats
 from .elements import Element, Elements
 from .errors import ElframeError
 from .hashing import Random
 from .records import Answer, Conjecture, FitReport, Game, Observations, TrainingSet
+
+if TYPE_CHECKING:
+    from lark import Token, Tree  # Slow to import, and most commands parse nothing.
 
 Question = tuple[Sequence[str], Elements]
 """Explanations, and the elements that they are asked about."""
@@ -62,7 +64,7 @@ class Language(ABC):
         """Every word that an enumerated or sampled explanation can contain."""
 
     @abstractmethod
-    def parse(self, explanation: str) -> Tree[Token]:
+    def parse(self, explanation: str) -> "Tree[Token]":
         """The explanation's syntax tree. Raises an `ElframeError` that points at any fault."""
 
     @abstractmethod

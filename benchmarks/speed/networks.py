@@ -34,7 +34,7 @@ def time_steps(model: Model) -> dict[str, float]:
         patch.dict("os.environ", ELFRAME_HOME=home),
         patch.object(Trainer, "step", timed),
     ):
-        _ = model.solver
+        model.fit()
     return {name: median(found) for name, found in times.items()}
 
 

@@ -6,11 +6,11 @@ import elframe
 from elframe.plugins.options import spell
 
 from ..render.text import print_json, printable
-from .options import json_option
 
 
 @click.command("list")
-@json_option
+# Not the shared option, whose module imports much of what a run needs.
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 def command(as_json: bool) -> None:
     """Show the environments, solvers and their parts, and plugins that failed to load."""
     found = elframe.list_plugins()
