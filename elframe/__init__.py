@@ -52,12 +52,12 @@ if TYPE_CHECKING:
     from .exchange.exporting import export
     from .exchange.scoring import score
     from .experiment.config import Config
-    from .experiment.explaining import Explained
     from .experiment.model import Model
     from .experiment.problem import Problem
     from .experiment.running import run
     from .interactive.queries import explain, load, tag
     from .plugins.listing import list_plugins
+    from .search.explaining import Explained
     from .search.solver import Rationalist
     from .sweep.api import compare
     from .toolkit.compositional import Compositional
@@ -74,7 +74,7 @@ _LAZY = {
     "Compositional": "toolkit.compositional",
     "Config": "experiment.config",
     "Diagnosis": "evaluation.diagnosis",
-    "Explained": "experiment.explaining",
+    "Explained": "search.explaining",
     "Grammar": "toolkit.grammar",
     "Model": "experiment.model",
     "Problem": "experiment.problem",

@@ -15,7 +15,7 @@ import numpy as np
 from elframe.errors import ElframeError, located
 from elframe.experiment.active import next_question
 from elframe.experiment.config import Config, Settings
-from elframe.experiment.isolation import hide_game
+from elframe.experiment.isolation.wrappers import hide_game
 from elframe.experiment.model import Model
 from elframe.experiment.solving import solve_all
 from elframe.hashing import digest

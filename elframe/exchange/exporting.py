@@ -13,7 +13,7 @@ from elframe.data.sources import ATTRIBUTES, FILES, KEY, TEST, TRAIN, UNIVERSE
 from elframe.elements import Elements, Symbol, attributes_of
 from elframe.errors import ElframeError
 from elframe.experiment.config import Config
-from elframe.experiment.isolation import hide_game, hide_training
+from elframe.experiment.isolation.wrappers import hide_game, hide_training
 from elframe.experiment.problem import Problem
 from elframe.files import check_free, drafts, user_path
 from elframe.jsonl import Record, write_lines

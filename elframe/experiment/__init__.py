@@ -3,8 +3,8 @@
 - `config`: the settings, as plain data. `plan` looks their names up, and checks them.
 - `problem`: the environment or the data, and its benchmark.
 - `assembly`: the solver and its parts, built and fitted. `saved` is their folder.
-- `model`: a problem with its solver, which users can question. `explaining` reads its answers.
-- `isolation`, `scrambling`: what a solver is shown, and under which names.
+- `model`: a problem with its solver, which users can question.
+- `isolation`: what a solver is shown, and under which names.
 - `running`: the main job. `solving` collects answers, and `active` answers a solver's questions.
 - `results`, `diagnosis`, `provenance`: the scores, the causes of failures, and what decided them.
 """

@@ -16,11 +16,11 @@ from elframe.plugins.specs import LEARNED, NoOptions, Setup
 from elframe.records import FitReport
 from elframe.toolkit.exact import ExactInterpreter
 
-from .isolation import IsolatedSolver, Translated, TranslatedGenerator, hide_training
+from .isolation.scrambling import Naming
+from .isolation.wrappers import IsolatedSolver, Translated, TranslatedGenerator, hide_training
 from .plan import Plan
 from .problem import Problem
 from .provenance import code_of
-from .scrambling import Naming
 
 
 @frozen

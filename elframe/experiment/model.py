@@ -15,10 +15,10 @@ from elframe.interfaces import Interpreter, Solver, overrides
 from elframe.plugins.specs import LEARNED
 from elframe.progress import Progress
 from elframe.records import Observations
+from elframe.search.explaining import Explained, examine
 
 from .assembly import Assembly
 from .config import Config
-from .explaining import Explained, examine
 from .plan import Plan
 from .problem import Problem
 from .provenance import provenance

@@ -33,8 +33,8 @@ from elframe.sparse import SparseSemantics
 
 from .active import leave_room
 from .config import Config
+from .isolation.scrambling import Naming, Scramble
 from .plan import Plan
-from .scrambling import Naming, Scramble
 
 _NO_TRAINING = TrainingSet(())
 

@@ -11,9 +11,9 @@ from elframe.elements import Element, Elements, identity
 from elframe.environment import Environment
 from elframe.errors import ElframeError, suggest
 from elframe.experiment.active import CANDIDATES, EXAMPLES, next_question
-from elframe.experiment.explaining import Explained
 from elframe.experiment.model import Model
 from elframe.hashing import Random, stream
+from elframe.search.explaining import Explained
 from elframe.semantics import MAX_ELEMENTS, MAX_RULES
 from elframe.sparse import counterexamples
 

@@ -9,12 +9,12 @@ from elframe.arguments import checked
 from elframe.data.board_csv import Board
 from elframe.errors import ElframeError
 from elframe.experiment.config import Config
-from elframe.experiment.explaining import Explained
 from elframe.experiment.model import Model, Words
 from elframe.files import user_path
 from elframe.plugins.specs import LEARNED
 from elframe.progress import Progress
 from elframe.records import Observations
+from elframe.search.explaining import Explained
 
 
 @overload

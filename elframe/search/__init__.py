@@ -4,5 +4,6 @@
 - `loop`: asking for conjectures and revisions, within a budget.
 - `criticism`: holding conjectures against boards.
 - `questions`: the element that best tells conjectures apart.
+- `explaining`: what conjectures say of a user's own board.
 - `enumeration`: the generator that lists the whole language.
 """

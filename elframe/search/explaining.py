@@ -11,10 +11,11 @@ from elframe.elements import Elements
 from elframe.environment import Environment
 from elframe.hashing import stream
 from elframe.interfaces import Interpreter, Universe
-from elframe.search.criticism import hits
-from elframe.search.questions import choose_question
 from elframe.semantics import MAX_ELEMENTS
 from elframe.sparse import classify, counterexamples
+
+from .criticism import hits
+from .questions import choose_question
 
 MAX_COMPARED = 2_000
 _NETWORK_ELEMENTS = 1024  # Enough to tell most meanings apart, and quick for any interpreter.
