@@ -1,12 +1,14 @@
 """The solver that tags by an explanation which has survived criticism."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from elframe.arrays import Floats
 from elframe.elements import Elements
 from elframe.errors import ElframeError
-from elframe.interfaces import Solver
+from elframe.interfaces import Interpreter, Solver
 from elframe.plugins.specs import Setup
 from elframe.records import Answer, Conjecture, Game, Observations
 
@@ -15,6 +17,17 @@ from .questions import choose_question
 
 _BATCH = 32
 _RIVALS = 5
+
+
+class _Counted(Interpreter):
+    """Counts how many times an explanation is held against an element."""
+
+    def __init__(self, interpreter: Interpreter) -> None:
+        self._inner, self.calls = interpreter, 0
+
+    def probabilities(self, explanations: Sequence[str], elements: Elements) -> Floats:
+        self.calls += len(explanations) * len(elements)
+        return self._inner.probabilities(explanations, elements)
 
 
 class Rationalist(Solver):
@@ -29,6 +42,8 @@ class Rationalist(Solver):
         self._loop = SearchLoop(setup.generator, setup.interpreter, setup.conjectures)
         self.generator, self.interpreter = setup.generator, setup.interpreter
         self._strict = setup.strict
+        self._unbilled: Counter[str] = Counter()
+        """What choosing questions has cost. It goes on the next answer, which they were for."""
 
     def solve(self, games: Sequence[Game]) -> Iterator[Answer]:
         for start in range(0, len(games), _BATCH):
@@ -41,19 +56,22 @@ class Rationalist(Solver):
         return next(self._answers([search], [board.elements], len(search.tried)))
 
     def ask(self, board: Observations, candidates: Elements) -> int | None:
-        for panel in self._panels(board):
-            explanations = [conjecture.explanation for conjecture in panel]
-            question = choose_question(self._loop.interpreter, explanations, candidates)
-            if question is not None:
-                return question
-        return None
+        search, judge = self._loop.propose_all(board), _Counted(self._loop.interpreter)
+        try:
+            for panel in self._panels(search):
+                explanations = [conjecture.explanation for conjecture in panel]
+                if (question := choose_question(judge, explanations, candidates)) is not None:
+                    return question
+            return None
+        finally:
+            search.charge({"interpreter": judge.calls})
+            self._unbilled.update(search.cost)
 
-    def _panels(self, board: Observations) -> Iterator[Sequence[Conjecture]]:
+    def _panels(self, search: Search) -> Iterator[Sequence[Conjecture]]:
         """Conjectures to tell apart, each group for when those before it all agree."""
-        search = self._loop.propose_all(board)
         yield search.survivors
         yield self._loop.exhaust(search).survivors
-        if not search.solved or len(board) < self.generator.convincing_board:
+        if not search.solved or len(search.board) < self.generator.convincing_board:
             # The near misses stand in for rivals that were never thought of.
             yield search.ranking[: len(search.survivors) + 2 * _RIVALS]
 
@@ -68,6 +86,8 @@ class Rationalist(Solver):
         questions = [pair for pair in zip(winners, queries, strict=True) if pair[0]]
         readings = self._loop.interpreter.each(questions)
         for search, ranking, winner in zip(searches, rankings, winners, strict=True):
+            search.charge(self._unbilled)
+            self._unbilled.clear()
             cost = dict(search.cost)
             if winner:
                 [best], [chances] = winner, np.asarray(next(readings))
