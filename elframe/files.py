@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from glob import escape
 from os import PathLike
 from pathlib import Path
 from secrets import token_hex
-from tempfile import TemporaryDirectory
+from shutil import rmtree
+from tempfile import mkdtemp
 from typing import BinaryIO
 
 from platformdirs import user_data_path
@@ -100,10 +102,20 @@ def check_free(folder: Path, names: Sequence[str]) -> None:
 @contextmanager
 def drafts(folder: Path, names: Sequence[str]) -> Iterator[Path]:
     """An empty folder, whose entries of these names move to `folder` if the block ends well."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".draft-") as scratch:
-        yield Path(scratch)
+    real = Path(os.path.realpath(folder))
+    real.mkdir(parents=True, exist_ok=True)
+    # Beside the folder, so that what a killed process leaves does not travel with it.
+    prefix, scratch = f".{real.name}.{names[0]}.draft-", Path(mkdtemp(dir=real, prefix=".draft-"))
+    with suppress(OSError):  # The folder may be a mount, or all that may be written to.
+        scratch = scratch.rename(real.parent / f"{prefix}{token_hex(4)}")
+    try:
+        yield scratch
         check_free(folder, names)
         for name in names:
-            if Path(scratch, name).exists():
-                Path(scratch, name).rename(folder / name)
+            if (scratch / name).exists():
+                (scratch / name).rename(real / name)
+    finally:
+        rmtree(scratch, ignore_errors=True)
+    # The names are taken now, so no other draft of them can be finished.
+    for leftover in (*real.parent.glob(f"{escape(prefix)}*"), *real.glob(".draft-*")):
+        rmtree(leftover, ignore_errors=True)
