@@ -1,6 +1,7 @@
 """Reading and writing JSON files, with errors that name the file and the line."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ T = TypeVar("T")
 Record = dict[str, Any]
 
 _KINDS: dict[type, str] = {list: "a list", dict: "an object", str: "a string"}
+_VALUE = re.compile(r"[^\s,\ufeff]")
 
 
 @contextmanager
@@ -44,6 +46,16 @@ def read_object(path: Path, hook: Callable[[Record], Any] | None = None) -> Reco
         return _decode(file.read(), "one JSON object", hook)
 
 
+def values_in(text: str) -> Iterator[tuple[int, Any]]:
+    """JSON values that follow one another, however they are laid out, each with its first line."""
+    decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
+    while found := _VALUE.search(text, end):
+        line, start = line + text.count("\n", start, found.start()), found.start()
+        with _decoding(text, "JSON objects, or an array of them"):
+            value, end = decoder.raw_decode(text, start)
+        yield line, value
+
+
 def write_lines(path: Path, records: Iterable[Record]) -> None:
     with atomic_write(path) as file:
         for record in records:
@@ -73,14 +85,20 @@ def quote(value: object) -> str:
 
 
 def _decode(text: str, wanted: str, hook: Callable[[Record], Any] | None = None) -> Record:
-    try:
+    with _decoding(text, wanted):
         record = json.loads(text, object_hook=hook)
+    if not isinstance(record, dict):
+        raise ElframeError(f"Expected {wanted}, not {quote(record)}.")
+    return record
+
+
+@contextmanager
+def _decoding(text: str, wanted: str) -> Iterator[None]:
+    try:
+        yield
     except json.JSONDecodeError as error:
         line = f" in line {error.lineno}" if error.lineno > 1 else ""
         caret = point_at(text, error.pos)
         raise ElframeError(f"Expected {wanted}. {error.msg}{line}:\n{caret}") from None
     except (RecursionError, ValueError) as error:
         raise ElframeError(f"Expected {wanted}: {error}.") from None
-    if not isinstance(record, dict):
-        raise ElframeError(f"Expected {wanted}, not {quote(record)}.")
-    return record

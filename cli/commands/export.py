@@ -14,6 +14,7 @@ from .options import GAMES, PROBLEM, json_option, settings
 @click.command("export")
 @click.argument("folder", metavar="DIR")
 @settings(*PROBLEM, *GAMES)
+@click.option("--key-dir", metavar="DIR", help="Put the key here, away from whoever is tested.")
 @json_option
 def command(folder: str, as_json: bool, **chosen: Any) -> None:
     """Write the benchmark into DIR as a data folder. Nothing there is overwritten."""

@@ -17,7 +17,7 @@ from elframe.experiment.active import next_question
 from elframe.experiment.config import Config, Settings
 from elframe.experiment.isolation.wrappers import hide_game
 from elframe.experiment.model import Model
-from elframe.experiment.solving import solve_all
+from elframe.experiment.solving import Outcome, solve_all
 from elframe.hashing import digest
 from elframe.interfaces import overrides
 from elframe.plugins.registry import registry
@@ -169,7 +169,9 @@ def _check_explanations(method: str, texts: Any) -> None:
 def _solve(model: Model, games: Sequence[Game]) -> list[Answer]:
     with TemporaryDirectory(prefix="elframe-") as folder:
         journal = Path(folder, "answers")
-        outcomes = solve_all(model.solver, games, journal, Progress(), lambda game, answer: None)
+        outcomes = solve_all(
+            model.solver, games, journal, Progress(), lambda game, one: Outcome(one)
+        )
     for outcome in outcomes:
         if outcome.error:
             raise ElframeError(outcome.error)

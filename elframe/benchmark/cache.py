@@ -55,16 +55,13 @@ class BenchmarkCache:
         """A benchmark without its training set."""
         return self._keep("games", key, make, _pack_games, _unpack_games)
 
-    def size(self, key: object, make: Callable[[], tuple[int, int]]) -> tuple[int, int]:
-        """That of a training set which is not built."""
+    def facts(self, name: str, key: object, make: Callable[[], T]) -> T:
+        """Any value that JSON gives back as it was."""
 
-        def pack(size: tuple[int, int]) -> Packed:
-            return size, Elements.of([]), _NO_TAGS
+        def pack(facts: T) -> Packed:
+            return facts, Elements.of([]), _NO_TAGS
 
-        def unpack(size: Any, elements: Elements, tags: Bools) -> tuple[int, int]:
-            return size[0], size[1]
-
-        return self._keep("size", key, make, pack, unpack)
+        return self._keep(name, key, make, pack, lambda facts, elements, tags: facts)
 
     def _keep(
         self,

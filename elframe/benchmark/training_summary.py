@@ -11,12 +11,14 @@ from elframe.hashing import stream
 from elframe.jsonl import Record
 from elframe.records import TrainingSet
 
-SAMPLE = 2048
+from .sketch import Sketch
+
+SAMPLE, SKETCH = 2048, 2**19
 
 
 @frozen(eq=False, kw_only=True)
 class TrainingSummary:
-    """A saved model carries this, and none of the tags."""
+    """A saved model carries this."""
 
     explanations: list[str]
     observations: int
@@ -26,6 +28,8 @@ class TrainingSummary:
     sample: Elements
     """Some of the elements, the shortest and the longest among them, with the whole alphabet."""
     ordered: bool = True
+    sketch: Sketch | None = None
+    """Kept where no environment can say which games are of a class that training has."""
 
     @classmethod
     def of(cls, training: TrainingSet) -> "TrainingSummary":
@@ -43,12 +47,15 @@ class TrainingSummary:
     @classmethod
     def restore(cls, record: Record) -> "TrainingSummary":
         alphabet, codes = record["sample"]["alphabet"], np.array(record["sample"]["codes"])
-        facts = {name: value for name, value in record.items() if name != "sample"}
-        return cls(**facts, sample=Elements(tuple(map(tuple, alphabet)), codes))
+        sample = Elements(tuple(map(tuple, alphabet)), codes)
+        sketch = Sketch.restore(record["sketch"]) if record.get("sketch") else None
+        facts = {name: value for name, value in record.items() if name not in ("sample", "sketch")}
+        return cls(**facts, sample=sample, sketch=sketch)
 
     def record(self) -> Record:
         sample = {"alphabet": self.sample.alphabet, "codes": self.sample.codes.tolist()}
-        return attrs.asdict(self, recurse=False) | {"sample": sample}
+        sketch = self.sketch and self.sketch.at_most(SKETCH).record()
+        return attrs.asdict(self, recurse=False) | {"sample": sample, "sketch": sketch}
 
     @cached_property
     def words(self) -> frozenset[str]:

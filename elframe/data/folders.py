@@ -1,9 +1,10 @@
 """A user's data as a task: `train.jsonl`, `test.jsonl`, and optionally `key.jsonl`."""
 
 from collections import defaultdict
-from collections.abc import Container, Hashable, Mapping, Sequence
+from collections.abc import Container, Hashable, Sequence
 from functools import cached_property
 from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from attrs import evolve
 from elframe.arrays import Bools, Ints
 from elframe.benchmark.boards import shorten
 from elframe.benchmark.builder import BenchmarkSettings, check_size
-from elframe.elements import identity
+from elframe.benchmark.training_summary import TrainingSummary
+from elframe.elements import attributes_of, identity
 from elframe.environment import Environment
 from elframe.errors import ElframeError, located
 from elframe.jsonl import Record, entry, quote
@@ -21,6 +23,8 @@ from elframe.records import Benchmark, Game, Observations, Phenomenon, Solution,
 from .parsing import Parser, read_id, read_tags, read_token
 from .sources import ATTRIBUTES, KEY, TEST, TRAIN, UNIVERSE, Source
 
+_KEY_FIELDS = ("id", "answers", "explanation", "kind", "held_out")
+
 Rows = tuple[Ints, Bools]
 """Observations whose elements are still rows of a `Parser`."""
 
@@ -28,7 +32,7 @@ Rows = tuple[Ints, Bools]
 class Folder:
     """Reads each part only when it is asked for. An environment checks it and adds meaning.
 
-    `attributes` are those of tokens that the folder does not describe.
+    What the folder does not say of its tokens and their order is as a loaded model `learned` it.
     """
 
     def __init__(
@@ -36,10 +40,10 @@ class Folder:
         source: Source,
         settings: BenchmarkSettings,
         environment: Environment | None,
-        attributes: Mapping[str, Sequence[str]] | None = None,
+        learned: TrainingSummary | None = None,
     ) -> None:
         self._source, self._settings, self._environment = source, settings, environment
-        self._attributes = attributes or {}
+        self._learned = learned
 
     @cached_property
     def training(self) -> TrainingSet:
@@ -55,7 +59,7 @@ class Folder:
                 count = check_size("observations", self._settings.observations, len(tags))
             observations = Observations(elements[indices[:count]], tags[:count])
             phenomena.append(Phenomenon(explanation, observations))
-        return TrainingSet(tuple(phenomena), self._ordered())
+        return TrainingSet(tuple(phenomena), self.ordered)
 
     def complete(self, training: TrainingSet) -> Benchmark:
         games, key, notes = self._games()
@@ -71,7 +75,8 @@ class Folder:
 
     @cached_property
     def parser(self) -> Parser:
-        attributes = dict(self._attributes)
+        known = attributes_of(self._learned.sample.alphabet) if self._learned else None
+        attributes: dict[str, Sequence[str]] = dict(known or {})
         if self._source.has(ATTRIBUTES):
             record = self._source.object(ATTRIBUTES)
             with located(self._source.place(ATTRIBUTES)):
@@ -79,11 +84,12 @@ class Folder:
                     attributes[read_token(token)] = [*map(read_token, entry(record, token, list))]
         return Parser(self._environment.universe if self._environment else None, attributes)
 
-    def _ordered(self) -> bool:
+    @cached_property
+    def ordered(self) -> bool:
         if self._environment:
             return self._environment.universe.ordered
         if not self._source.has(UNIVERSE):
-            return True
+            return self._learned.ordered if self._learned else True
         record = self._source.object(UNIVERSE)
         with located(self._source.place(UNIVERSE)):
             return bool(read_tags([entry(record, "ordered")])[0])
@@ -91,20 +97,21 @@ class Folder:
     def _phenomena(self) -> list[tuple[str, Rows]]:
         def read(record: Record) -> tuple[str, Rows]:
             explanation = self._explanation(entry(record, "explanation"))
-            return explanation, _observations(record, self.parser)
+            return explanation, _observations(_filled(record, "observations"), self.parser)
 
         return self._source.lines(TRAIN, read)
 
     def _games(self) -> tuple[list[Game], dict[str, Solution], list[str]]:
         if self._settings.split != "test":
             raise ElframeError(f"--split does not apply to a data folder: its games are in {TEST}.")
-        parser, keyed, ordered = self.parser, self._source.has(KEY), self._ordered()
+        parser, keyed, ordered = self.parser, self._source.has(KEY), self.ordered
         ids: set[str] = set()
 
         def read(record: Record) -> tuple[Rows, Ints, list[str]]:
             name = [claim_id(record, ids)] if keyed or record.get("id") is not None else []
-            board, queries = _observations(record, parser), _filled(record, "queries")
-            elements = (parser.element(element) for element, _ in record["observations"])
+            pairs, queries = entry(record, "observations", list), _filled(record, "queries")
+            board = _observations(pairs, parser)
+            elements = (parser.element(element) for element, _ in pairs)
             same = board[0].tolist() if ordered else [identity(e, ordered) for e in elements]
             check_board(same, board[1])
             return board, parser.rows(queries), name
@@ -119,20 +126,23 @@ class Folder:
                 game if name or game.id not in ids else evolve(game, id=f"{game.id}-{number}")
             )
             ids.add(game.id)
-        return games, self._key(games) if keyed else {}, []
+        return (games, *self._key(games)) if keyed else (games, {}, [])
 
-    def _key(self, games: list[Game]) -> dict[str, Solution]:
+    def _key(self, games: list[Game]) -> tuple[dict[str, Solution], list[str]]:
         sizes = {game.id: len(game.queries) for game in games}
-        ids: set[str] = set()
+        ids, fields = set[str](), set[str]()
 
         def read(record: Record) -> tuple[str, Solution]:
             name = claim_id(record, ids, among=sizes)
+            fields.update(record)
             tags = read_answers(record, "answers", sizes[name])
             if (explanation := record.get("explanation")) is not None:
                 explanation = self._explanation(explanation)
             return name, self._solution(tags, explanation, record)
 
-        return dict(self._source.lines(KEY, read))
+        key = dict(self._source.lines(KEY, read))
+        # An explanation under another name would go unchecked, and give no R-Acc.
+        return key, unread_fields(self._source.place(KEY), fields, _KEY_FIELDS)
 
     def _explanation(self, value: object) -> str:
         explanation = self.parser.explanation(value)
@@ -172,6 +182,16 @@ def read_answers(record: Record, name: str, queries: int) -> Bools:
     return tags
 
 
+def unread_fields(place: str, found: set[str], known: Sequence[str]) -> list[str]:
+    """A note on the fields of a file that mean nothing here, if it has any."""
+    if not (unread := sorted(found.difference(known))):
+        return []
+    return [
+        f"Fields of {Path(place).name} that are not read: {', '.join(map(quote, unread[:10]))}. "
+        f"Those that are: {', '.join(known)}."
+    ]
+
+
 def check_board(elements: Sequence[Hashable], tags: Bools) -> None:
     """Refuses a board that no explanation could fit."""
     first: dict[Hashable, int] = {}
@@ -182,9 +202,8 @@ def check_board(elements: Sequence[Hashable], tags: Bools) -> None:
             )
 
 
-def _observations(record: Record, parser: Parser) -> Rows:
-    pairs = _filled(record, "observations")
-    if set(map(type, pairs)) != {list} or set(map(len, pairs)) != {2}:
+def _observations(pairs: list[Any], parser: Parser) -> Rows:
+    if set(map(type, pairs)) - {list} or set(map(len, pairs)) - {2}:
         faulty = next(pair for pair in pairs if type(pair) is not list or len(pair) != 2)
         raise ElframeError(f"An observation is a pair [element, tag], not {quote(faulty)}.")
     elements, tags = (list(map(itemgetter(field), pairs)) for field in (0, 1))

@@ -65,6 +65,8 @@ class RunRecord(Provenance):
     training: TrainingSize
     games: int
     errors: int
+    seen: int = 0
+    """How many of the games are of a class that training has."""
     fingerprints: Fingerprints
     given: list[str]
     metrics: dict[str, float | None]

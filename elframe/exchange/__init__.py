@@ -1,1 +1,6 @@
-"""Benchmarks for solvers that run elsewhere: `exporting` writes one, and `scoring` marks it."""
+"""Benchmarks for solvers that run elsewhere.
+
+- `exporting` writes one, and `descriptions` remembers how, so that nobody repeats its options.
+- `scoring` marks the answers, which `answer_files` reads and `batches` adds up.
+- `replies` finds an explanation in free text.
+"""

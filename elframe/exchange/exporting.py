@@ -1,6 +1,7 @@
 """Writing a benchmark as a data folder."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from elframe.arguments import checked
 from elframe.benchmark.diagnostics import describe_data
 from elframe.data.sources import ATTRIBUTES, FILES, KEY, TEST, TRAIN, UNIVERSE
 from elframe.elements import Elements, Symbol, attributes_of
-from elframe.errors import ElframeError
+from elframe.errors import ElframeError, flag
 from elframe.experiment.config import Config
 from elframe.experiment.isolation.wrappers import hide_game, hide_training
 from elframe.experiment.problem import Problem
@@ -20,26 +21,70 @@ from elframe.jsonl import Record, write_lines
 from elframe.progress import Progress
 from elframe.records import Observations
 
+from .descriptions import DESCRIPTION, Description, benchmark_settings
+
+_ENTRIES, _SECRETS = (*FILES, DESCRIPTION), (KEY, DESCRIPTION)
+
 
 @checked
 def export(
-    folder: str | PathLike[str], *, progress: Progress | None = None, **settings: object
+    folder: str | PathLike[str],
+    *,
+    key_dir: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+    **settings: object,
 ) -> list[Path]:
-    """Writes the benchmark that `settings`, the fields of `Config`, decide. Returns the files."""
-    folder, problem = user_path(folder), Problem(Config.of(**settings), progress)
-    if problem.config.load is not None:
-        raise ElframeError("A saved model has no training data to export.")
-    check_free(folder, FILES)
+    """Writes the benchmark that `settings`, the fields of `Config`, decide. Returns the files.
+
+    The key, and the description from which it could be made again, go to `key_dir` if it is given.
+    """
+    given = benchmark_settings(settings)
+    folder, problem = user_path(folder), Problem(Config.of(**given), progress)
+    secrets = folder if key_dir is None else user_path(key_dir)
+    problem.plan.check()
+    _check_seeds(problem, given)
+    if key_dir is not None and secrets.resolve().is_relative_to(folder.resolve()):
+        raise ElframeError(f"--key-dir must lie outside {folder}, or the key would go with it.")
+    for place in (folder, secrets):
+        check_free(place, _ENTRIES)
     for note in (
         describe_data(problem.training_summary, problem.benchmark),
         *problem.benchmark.notes,
     ):
         problem.progress.note(note)
-    contents = _contents(problem)
-    with drafts(folder, FILES) as draft:
+    contents, description = _contents(problem), None
+    if key_dir is not None and KEY not in contents:
+        raise ElframeError("--key-dir does not apply: these games have no key.")
+
+    with (
+        drafts(folder, _ENTRIES) as shown,
+        nullcontext(shown) if key_dir is None else drafts(secrets, _SECRETS) as hidden,
+    ):
+        paths = {name: (hidden if name == KEY else shown) / name for name in contents}
         for name, records in contents.items():
-            write_lines(draft / name, records)
-    return [folder / name for name in contents]
+            write_lines(paths[name], records)
+        # No later process could make a Python object again.
+        if not problem.plan.has_objects:
+            description = Description.of(problem, folder, paths.values())
+            description.write(hidden / DESCRIPTION)
+    if description:
+        description.remember()
+    written = [*contents, DESCRIPTION] if description else contents
+    return [(secrets if name in _SECRETS else folder) / name for name in written]
+
+
+def _check_seeds(problem: Problem, given: Record) -> None:
+    config, seeds = problem.config, [name for name in ("seed", "benchmark_seed") if name in given]
+    if len(seeds) > 1:
+        raise ElframeError("--seed does not apply beside --benchmark-seed: no solver is run.")
+    if (
+        seeds
+        and problem.plan.source
+        and not (config.noise or config.scramble or problem.is_published)
+    ):
+        raise ElframeError(
+            f"{flag(seeds[0])} does not apply to a data folder, but with --noise or --scramble."
+        )
 
 
 def _contents(problem: Problem) -> dict[str, Iterator[Record]]:

@@ -1,28 +1,33 @@
 """Answers that were made elsewhere, scored as a run."""
 
 from os import PathLike
+from unicodedata import normalize
 
 from attrs import evolve
 
 from elframe.arguments import checked
-from elframe.data.folders import claim_id, read_answers
-from elframe.data.parsing import Parser
-from elframe.errors import ElframeError
+from elframe.data.folders import unread_fields
+from elframe.errors import ElframeError, flag
+from elframe.evaluation.record import Seconds
 from elframe.evaluation.runs import Run
 from elframe.experiment.config import Config, stem
-from elframe.experiment.diagnosis import cause_of_failure
+from elframe.experiment.marking import ill_formed_notes, mark, undressed
 from elframe.experiment.problem import Problem
 from elframe.experiment.provenance import provenance
-from elframe.experiment.results import Entrant, record
-from elframe.experiment.solving import Outcome
+from elframe.experiment.results import Entrant, record, training_of
+from elframe.experiment.solving import Outcome, unpack_tags
 from elframe.files import user_path
-from elframe.hashing import file_digest
-from elframe.jsonl import Record, read_lines
+from elframe.hashing import digest
+from elframe.jsonl import Record
 from elframe.plugins.registry import registry
 from elframe.plugins.specs import SolverSpec
 from elframe.progress import Progress
 from elframe.records import Answer, Game
-from elframe.search.criticism import hits
+
+from .answer_files import FIELDS, AnswerFile
+from .batches import earlier_batch, lines_of
+from .descriptions import Description, benchmark_settings, description_for, description_in
+from .replies import explanation_in
 
 
 @checked
@@ -30,87 +35,137 @@ def score(
     predictions: str | PathLike[str],
     *,
     name: str,
+    fresh: bool = False,
     progress: Progress | None = None,
     **settings: object,
 ) -> Run:
-    """Stores a run of the games that `predictions` answers, which may be only some of them.
+    """Stores a run of a whole benchmark, in which a game with no answer is a miss.
 
-    `settings`, the fields of `Config`, must be those that the benchmark was exported with.
+    `settings`, the fields of `Config`, name the benchmark. For an export `data`, its folder, is
+    enough. Unless `fresh` is set, the answers add to those that `name` has given to it before.
     """
     # What follows a solver's name and a colon, `compare` takes for that solver's options.
     if not stem(name) or stem(name) in [spec.name for spec in registry().specs(SolverSpec)]:
         raise ElframeError(f"Give the answers a name of their own, which {name!r} is not.")
-    path, problem = user_path(predictions), Problem(Config.of(**settings, solver=name), progress)
-    facts = provenance(problem.plan, problem)
-    reader = _Reader(problem)
-    if not (answers := dict(read_lines(path, reader.read))):
-        raise ElframeError(f"{path} has no answers.")
-    facts = evolve(facts, config={**facts.config, "answers": file_digest(path)})
-    games = [game for game in problem.benchmark.games if game.id in answers]
-    notes = []
-    if len(games) < len(problem.benchmark.games):
-        notes.append(f"{name} is scored on {len(games):,} of {len(reader.games):,} games.")
-    if faulty := reader.unreadable:
-        notes.append(
-            f"Ill-formed explanations of {name}, which count as wrong: {len(faulty):,}, "
-            f"such as that for the game {faulty[0]}."
-        )
-        if len(faulty) == reader.explained:
-            notes.append("Give --scramble if the answers are in made-up words, and only then.")
+    given, file = benchmark_settings(settings), AnswerFile(path := user_path(predictions))
+    export = _export(given, file.ids)
+    problem = Problem(
+        Config.of(**export.complete(given) if export else given, solver=name), progress
+    )
+    problem.plan.check()
+    for size in () if problem.has_training else problem.config.changed("rules", "observations"):
+        raise ElframeError(f"{flag(size)} does not apply to a folder with no training data.")
+    if export:
+        export.check(problem)
+        problem.progress.note(f"Scoring these as answers to the export in {export.folder}.")
+    benchmark = problem.benchmark if problem.has_training else problem.test
     entrant = Entrant(
         label=f"{name}:scramble=true" if problem.config.scramble else name,
-        given=["exact interpreter"] if reader.interpreted else [],
-        trained=True,
-        notes=notes,
+        given=[],
+        trained=problem.has_training,
+        # The games are the same for every size of training, so their ids cannot tell it.
+        training_known=bool(export or given.keys() & {"data", "rules", "observations"}),
     )
-    causes = [cause_of_failure(problem, game, answers[game.id]) for game in games]
-    outcomes = [Outcome(answers[g.id], cause=c) for g, c in zip(games, causes, strict=True)]
-    return record(problem, evolve(problem.benchmark, games=tuple(games)), outcomes, facts, entrant)
+
+    facts, lines = provenance(problem.plan, problem), file.lines(benchmark.games)
+    notes = unread_fields(path.name, file.fields, FIELDS)
+    if not fresh and (
+        before := earlier_batch(name, facts.config, training_of(problem, entrant)[1])
+    ):
+        earlier = lines_of(before)
+        notes += _batch_notes(name, earlier, lines)
+        lines = earlier | lines
+    marker = _Marker(problem)
+    outcomes = [marker.outcome(game, lines.get(game.id)) for game in benchmark.games]
+    notes += [*_gap_notes(problem, entrant, lines), *marker.notes(name)]
+    timed = [line["seconds"] for line in lines.values() if line["seconds"] is not None]
+    return record(
+        problem,
+        benchmark,
+        outcomes,
+        evolve(facts, config={**facts.config, "answers": digest(lines)}),
+        evolve(entrant, notes=notes, lines=lines),
+        lambda: Seconds(solve=sum(timed) if timed else None),
+    )
 
 
-class _Reader:
-    """Makes answers of lines, and keeps track of what became of their explanations."""
+def _export(given: Record, ids: set[str]) -> Description | None:
+    folder = given.get("data")
+    if not (isinstance(folder, str | PathLike | None) and isinstance(given.get("env", ""), str)):
+        return None  # Python objects are never described.
+    if folder is not None:
+        return description_in(user_path(folder))
+    if not (export := description_for(ids, given)) and "env" not in given:
+        raise ElframeError(
+            "No export that was made here has all these games. Name its folder with --data, or "
+            "give --env and the options of the benchmark."
+        )
+    return export
+
+
+def _batch_notes(name: str, earlier: dict[str, Record], lines: dict[str, Record]) -> list[str]:
+    kept = len(earlier.keys() - lines.keys())
+    changed = sum(earlier.get(game, line) != line for game, line in lines.items())
+    if not (kept or changed):
+        return []
+    return [f"Of the answers that {name} gave before, {kept:,} are kept and {changed:,} replaced."]
+
+
+def _gap_notes(problem: Problem, entrant: Entrant, lines: dict[str, Record]) -> list[str]:
+    """What the answers leave unsaid."""
+    games, notes = [g for g in problem.test.games if g.id not in problem.repeats.copies], []
+    if missing := sum(game.id not in lines for game in games):
+        notes.append(
+            f"{entrant.label} has no line for {missing:,} of {len(games):,} games, "
+            "which count as misses."
+        )
+    for field in ("cost", "seconds"):
+        if (
+            0
+            < (stated := sum(line[field] not in (None, {}) for line in lines.values()))
+            < len(games)
+        ):
+            notes.append(f"{entrant.label} states the {field} of only {stated:,} of its games.")
+    if not entrant.training_known:
+        notes.append(
+            f"What {entrant.label} learned from is unknown, and recorded as 0 × 0. Name its export "
+            "with --data, or give --rules and --observations."
+        )
+    return notes
+
+
+class _Marker:
+    """Makes outcomes of lines, and keeps track of what became of their explanations."""
 
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._parser = problem, Parser(None)
-        self._seen: set[str] = set()
-        self.games = {game.id: game for game in problem.benchmark.games}
-        self.explained = self.interpreted = 0
-        self.unreadable: list[str] = []
-        """The games whose explanation is ill formed."""
+        self._problem, self._explained = problem, 0
+        self._ill_formed: list[str] = []
 
-    def read(self, line: Record) -> tuple[str, Answer]:
-        if (name := claim_id(line, self._seen)) not in self.games:
-            raise ElframeError(
-                f"No game has the id {name!r}. Give the options that the games were exported "
-                "with, such as --seed."
+    def outcome(self, game: Game, line: Record | None) -> Outcome:
+        if line is None:
+            return mark(self._problem, game, Answer())
+        explanation = line["explanation"] and self._read(
+            normalize("NFC", line["explanation"]), game
+        )
+        answer = Answer(unpack_tags(line["tags"], game), explanation, cost=line["cost"])
+        return mark(self._problem, game, answer)
+
+    def notes(self, name: str) -> list[str]:
+        notes = ill_formed_notes(name, self._ill_formed)
+        if notes and len(self._ill_formed) == self._explained:
+            notes.append(
+                "Answers are in made-up words if the export had --scramble, and only then."
             )
-        if "explanation" not in line and "tags" not in line:
-            raise ElframeError('Expected "explanation" or "tags"; null means "unknown".')
-        game, explanation = self.games[name], line.get("explanation")
-        if explanation is None or not str(explanation).strip("[] \t\r\n"):
-            explanation = None
-        else:
-            explanation = self._problem.naming.reveal(self._parser.explanation(explanation))
-        exact = Answer() if explanation is None else self._interpret(explanation, game)
-        if line.get("tags") is not None:
-            return name, Answer(read_answers(line, "tags", len(game.queries)), explanation)
-        if explanation is not None:
-            if self._problem.environment is None:
-                raise ElframeError('An answer with no "tags" needs --env, to say what it means.')
-            self.interpreted += 1
-        return name, exact
+        return notes
 
-    def _interpret(self, explanation: str, game: Game) -> Answer:
-        """The answer that the explanation gives by itself: "unknown" if it cannot be read."""
-        if self._problem.environment is None:
-            return Answer(None, explanation)
-        self.explained += 1
-        interpreter = self._problem.environment.interpreter
-        try:
-            [tags] = interpreter.tag([explanation], game.queries)
-            chances = interpreter.probabilities([explanation], game.board.elements)
-        except ElframeError:
-            self.unreadable.append(game.id)
-            return Answer(None, explanation)
-        return Answer(tags, explanation, int(hits(chances, game.board.tags).sum()))
+    def _read(self, text: str, game: Game) -> str:
+        """The explanation, undressed and in the problem's own names."""
+        environment, naming = self._problem.environment, self._problem.naming
+        if environment is None:
+            words = set(map(naming.hide, self._problem.words))
+            known = explanation_in(text, lambda reading: words.issuperset(reading.split()))
+            return naming.reveal(known or " ".join(text.split()))
+        self._explained += 1
+        if (rule := undressed(text, environment.language, naming)) is None:
+            self._ill_formed.append(game.id)
+        return rule or naming.reveal(" ".join(text.split()))

@@ -154,7 +154,7 @@ class Model:
         """Writes the solver as it is now, and puts it in the folder if the block ends well."""
         learners, facts = self.fit().assembly.learners, provenance(self.plan, self.problem)
         with drafts(folder, ENTRIES) as draft:
-            write_model(draft, learners, self.problem.training_summary, facts)
+            write_model(draft, learners, self.problem.summary_to_save, facts)
             yield
 
     def check_savable(self, folder: Path) -> None:

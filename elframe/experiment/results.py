@@ -7,13 +7,15 @@ from secrets import token_hex
 
 from attrs import asdict, evolve, field, frozen
 
+from elframe.arrays import Bools
 from elframe.evaluation.intervals import GameScore, by_kind, summarise
 from elframe.evaluation.metrics import METRICS, measure
 from elframe.evaluation.record import Fingerprints, Provenance, RunRecord, Seconds, TrainingSize
 from elframe.evaluation.runs import Run, save_run
 from elframe.hashing import digest
 from elframe.jsonl import Record
-from elframe.records import Answer, Benchmark, FitReport, Game, Observations
+from elframe.records import Answer, Benchmark, FitReport, Game, Observations, Solution
+from elframe.semantics import Classes
 
 from .problem import Problem
 from .solving import Outcome
@@ -29,10 +31,14 @@ class Entrant:
     given: Sequence[str]
     trained: bool
     """Whether it had the training data."""
+    training_known: bool = True
+    """False if nothing says that its training data was this problem's."""
     fit: dict[str, FitReport] = field(factory=dict)
     training_accuracy: float | None = None
     files: dict[str, str] = field(factory=dict)
     notes: Sequence[str] = ()
+    lines: Mapping[str, Record] = field(factory=dict)
+    """By game, what a file answered. It is stored, so that a later batch can add to it."""
 
 
 def record(
@@ -48,7 +54,9 @@ def record(
 
     `boards` are what an active solver saw in place of the games' own, which still pair the runs.
     """
-    config, games = problem.config, benchmark.games
+    config, copies = problem.config, problem.repeats.copies
+    outcomes = [o for g, o in zip(benchmark.games, outcomes, strict=True) if g.id not in copies]
+    games = tuple(game for game in benchmark.games if game.id not in copies)
     scores = score_games(problem, games, outcomes)
     if boards:
         games = tuple(evolve(game, board=boards.get(game.id, game.board)) for game in games)
@@ -59,10 +67,13 @@ def record(
     for outcome in outcomes:
         cost.update(outcome.answer.cost)
     drawn = [_draw(problem, g, outcome.answer) for g, outcome in zip(games, outcomes, strict=True)]
+    for game, shown in zip(games, drawn, strict=True):
+        shown |= {"line": entrant.lines[game.id]} if game.id in entrant.lines else {}
+    helped = ["exact interpreter"] if any(outcome.interpreted for outcome in outcomes) else []
     notes = [*benchmark.notes, *entrant.notes]
     if config.split == "validation":
         notes.append("These are the validation games, and not the test games.")
-    training = problem.training_summary if entrant.trained else None
+    size, training = training_of(problem, entrant)
     stored = RunRecord(
         id=token_hex(4),
         key=facts.key_without(),
@@ -72,13 +83,12 @@ def record(
         seed=config.seed,
         problem=problem.plan.problem_label,
         label=entrant.label,
-        training=TrainingSize(**training.size) if training else TrainingSize(*problem.unbuilt_size),
+        training=size,
         games=len(games),
         errors=sum(score.error is not None for score in scores),
-        fingerprints=Fingerprints(
-            training.fingerprint if training else None, digest([score.content for score in scores])
-        ),
-        given=list(entrant.given),
+        seen=len(problem.seen) if entrant.trained else 0,
+        fingerprints=Fingerprints(training, digest([score.content for score in scores])),
+        given=list(dict.fromkeys([*entrant.given, *helped])),
         metrics={metric: whole[metric] for metric in METRICS},
         intervals=whole["intervals"],
         counts=whole["counts"],
@@ -106,7 +116,8 @@ def score_games(
     scores = []
     for game, outcome in zip(games, outcomes, strict=True):
         solution = key.get(game.id)
-        values = measure(game, outcome.answer, solution, semantics)
+        fresh = problem.repeats.fresh.get(game.id)
+        values = _measure(game, outcome.answer, solution, semantics, fresh)
         scores.append(
             GameScore(
                 id=game.id,
@@ -114,7 +125,7 @@ def score_games(
                 kind=solution.kind if solution else None,
                 held_out=bool(solution and solution.held_out),
                 board=len(game.board),
-                queries=len(game.queries),
+                queries=len(game.queries) if fresh is None else int(fresh.sum()),
                 values={m: value for m, value in values.items() if explains or m != "r_acc"},
                 hits=outcome.answer.hits,
                 rank=outcome.answer.rank,
@@ -123,6 +134,33 @@ def score_games(
             )
         )
     return scores
+
+
+def _measure(
+    game: Game,
+    answer: Answer,
+    solution: Solution | None,
+    semantics: Classes | None,
+    fresh: Bools | None,
+) -> dict[str, float]:
+    """As `measure`, on just the queries that count. With none, only the explanation is scored."""
+    if fresh is None or solution is None:
+        return measure(game, answer, solution, semantics)
+    if not fresh.any():
+        values = measure(game, answer, solution, semantics)
+        return {metric: values[metric] for metric in ("answered", "r_acc") if metric in values}
+    game = evolve(game, queries=game.queries[fresh])
+    answer = answer if answer.tags is None else evolve(answer, tags=answer.tags[fresh])
+    return measure(game, answer, evolve(solution, tags=solution.tags[fresh]), semantics)
+
+
+def training_of(problem: Problem, entrant: Entrant) -> tuple[TrainingSize, str | None]:
+    """The size and the fingerprint of what the entrant learned from."""
+    if not entrant.training_known:
+        return TrainingSize(0, 0), f"unknown to {entrant.label}"
+    if not entrant.trained:
+        return TrainingSize(*problem.unbuilt_size), None
+    return TrainingSize(**problem.training_summary.size), problem.training_summary.fingerprint
 
 
 def _draw(problem: Problem, game: Game, answer: Answer) -> Record:

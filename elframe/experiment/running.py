@@ -10,24 +10,25 @@ from elframe.arguments import checked
 from elframe.benchmark.diagnostics import describe_data
 from elframe.cache.code import Code
 from elframe.cache.entries import Cache
-from elframe.data.sources import FolderSource
-from elframe.errors import ElframeError
+from elframe.cache.journal import SUFFIX
 from elframe.evaluation.record import Provenance, Seconds
 from elframe.evaluation.runs import Run
-from elframe.files import cache_folder, check_writable, user_path
-from elframe.jsonl import Record, write_lines
+from elframe.files import cache_folder, user_path
 from elframe.progress import Progress
-from elframe.records import Answer, Benchmark, Game
+from elframe.records import Benchmark
 
 from .active import Experimenter
 from .config import Config
-from .diagnosis import cause_of_failure, training_accuracy
+from .diagnosis import training_accuracy
+from .marking import ill_formed_notes, mark
 from .model import Model
-from .plan import Plan
+from .predictions import check_destination, write_predictions
 from .provenance import code_of, provenance
 from .results import Entrant, record
-from .saved import ENTRIES
 from .solving import solve_all
+
+_ENDED = f"ended{SUFFIX}"
+"""Marks the answers of a run that ended, but with errors."""
 
 
 @checked
@@ -49,10 +50,13 @@ def run(
     )
 
 
-def evaluate(model: Model, predictions: Path | None = None, save: Path | None = None) -> Run:
+def evaluate(
+    model: Model, predictions: Path | None = None, save: Path | None = None, *, mend: bool = False
+) -> Run:
+    """With `mend`, only the games that raised errors in the same run before are solved again."""
     started, problem, progress = perf_counter(), model.problem, model.progress
     if predictions:
-        _check_destination(predictions, model.plan, save)
+        check_destination(predictions, model.plan, save)
     if save:
         model.check_savable(save)
     trains = bool(model.build().assembly.learners)
@@ -71,7 +75,7 @@ def evaluate(model: Model, predictions: Path | None = None, save: Path | None = 
     fit_seconds = perf_counter() - before_fit
     # The model is written before it meets a game, but appears last, so that the run can resume.
     with model.saving(save) if save else nullcontext():
-        return _play(model, benchmark, facts, code, started, fit_seconds, predictions)
+        return _play(model, benchmark, facts, code, started, fit_seconds, predictions, mend)
 
 
 def _play(
@@ -82,20 +86,23 @@ def _play(
     started: float,
     fit_seconds: float,
     predictions: Path | None,
+    mend: bool,
 ) -> Run:
     config, progress, problem, solver = model.config, model.progress, model.problem, model.solver
     reports = model.assembly.reports()
     cache = Cache.scratch() if model.plan.has_objects else Cache(cache_folder() / "answers", code)
     hardware = [(report.device, report.threads) for report in reports.values()]
     with cache.bench("answers", facts.key_without(), hardware) as folder:
+        if (folder / _ENDED).exists() and not mend:
+            _forget(folder)
         before_solving, experimenter = perf_counter(), None
         if config.active is not None:
             asked = folder / "questions"
             experimenter = Experimenter(solver, config, benchmark, problem.semantics, asked)
-        diagnose = partial(cause_of_failure, problem)
-        outcomes = solve_all(
-            experimenter or solver, benchmark.games, folder / "answers", progress, diagnose
-        )
+        player, games = experimenter or solver, benchmark.games
+        outcomes = solve_all(player, games, folder / "answers", progress, partial(mark, problem))
+        played = zip(games, outcomes, strict=True)
+        unread = [game.id for game, o in played if o.interpreted and o.answer.tags is None]
         solving = sum(outcome.seconds for outcome in outcomes)
         # Answers kept from an interrupted run took their time too.
         started -= max(0.0, solving - (perf_counter() - before_solving))
@@ -106,17 +113,23 @@ def _play(
             fit=reports,
             training_accuracy=_training_accuracy(model),
             files=code.files_read(),
+            notes=ill_formed_notes(model.plan.label, unread),
         )
         boards = experimenter.boards() if experimenter else None
         seconds = partial(_seconds, fit_seconds, solving, started)
         result = record(problem, benchmark, outcomes, facts, entrant, seconds, boards)
         if predictions is not None:
-            answers = (outcome.answer for outcome in outcomes)
-            write_lines(predictions, map(_prediction, benchmark.games, answers))
-        # After errors the answers stay, so that the next run solves only those games again.
-        for journal in folder.glob("*.journal") if not result.record.errors else ():
-            journal.unlink()
+            write_predictions(predictions, games, outcomes)
+        if result.record.errors:
+            (folder / _ENDED).touch()
+        else:
+            _forget(folder)
     return result
+
+
+def _forget(folder: Path) -> None:
+    for journal in folder.glob(f"*{SUFFIX}"):
+        journal.unlink()
 
 
 def _seconds(fit: float, solve: float, started: float) -> Seconds:
@@ -130,24 +143,3 @@ def _training_accuracy(model: Model) -> float | None:
         return None
     interpreter = model.assembly.interpreter()
     return training_accuracy(interpreter, model.problem.training) if interpreter else None
-
-
-def _check_destination(path: Path, plan: Plan, save: Path | None) -> None:
-    inputs = plan.source.files() if isinstance(plan.source, FolderSource) else []
-    inputs += plan.saved.files() if plan.saved else []
-    if path.resolve() in {file.resolve() for file in inputs}:
-        raise ElframeError(
-            f"--predictions would overwrite {path}, which is part of the data or the model."
-        )
-    if save and (
-        save.resolve().is_relative_to(path.resolve())
-        or any(path.resolve().is_relative_to(save.resolve() / name) for name in ENTRIES)
-    ):
-        raise ElframeError(f"--predictions cannot write {path}, where --save puts the model.")
-    check_writable(path)
-
-
-def _prediction(game: Game, answer: Answer) -> Record:
-    if answer.tags is None:
-        return {"id": game.id, "explanation": None, "tags": None}
-    return {"id": game.id, "explanation": answer.explanation, "tags": answer.tags.tolist()}

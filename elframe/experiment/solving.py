@@ -1,6 +1,7 @@
 """Collecting a solver's answers, so that neither a fault nor an interruption loses any."""
 
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from math import inf
 from numbers import Real
 from pathlib import Path
@@ -12,9 +13,11 @@ import numpy as np
 from attrs import frozen
 
 from elframe import bits
+from elframe.arrays import Bools
 from elframe.cache.journal import appending, entries
 from elframe.errors import ElframeError, describe
 from elframe.interfaces import Solver
+from elframe.jsonl import Record
 from elframe.progress import Progress
 from elframe.records import Answer, Conjecture, Game
 
@@ -28,6 +31,8 @@ class Outcome:
     seconds: float = 0.0
     cause: str | None = None
     """Why the answer is wrong, if it is."""
+    interpreted: bool = False
+    """Whether the solver gave only an explanation, and left its tags to the exact interpreter."""
 
 
 def solve_all(
@@ -35,7 +40,7 @@ def solve_all(
     games: Sequence[Game],
     journal: Path,
     progress: Progress,
-    diagnose: Callable[[Game, Answer], str | None],
+    mark: Callable[[Game, Answer], Outcome],
 ) -> list[Outcome]:
     """Each game's outcome. Answers go to `journal` as they come, and those there are kept."""
     outcomes = _recover(journal, games)
@@ -46,11 +51,12 @@ def solve_all(
         start = perf_counter()
         attempts = _attempt(solver, [games[position] for position in left])
         for position, outcome in zip(left, attempts, strict=True):
-            outcome = attrs.evolve(outcome, seconds=perf_counter() - start)
+            seconds = perf_counter() - start
             if outcome.error is None:
-                cause, answer = diagnose(games[position], outcome.answer), outcome.answer
-                outcome = attrs.evolve(outcome, answer=attrs.evolve(answer, tried=()), cause=cause)
-                keep([position, *_encode(outcome)])
+                outcome = mark(games[position], outcome.answer)
+            outcome = attrs.evolve(outcome, seconds=seconds)
+            if outcome.error is None:
+                keep([position, _encode(outcome)])
             outcomes[position] = outcome
             advance(1)
             start = perf_counter()
@@ -88,35 +94,46 @@ def _checked(answer: Answer, game: Game) -> Answer:
             f"The answer's tags are {tags.dtype} of shape {tags.shape}, "
             f"not {len(game.queries)} booleans."
         )
+    text = (answer.explanation or "").strip()
     return attrs.evolve(
         answer,
         tags=tags,
-        explanation=" ".join((answer.explanation or "").split()) or None,
+        # Without tags it may be a whole reply, whose lines matter.
+        explanation=(text if tags is None else " ".join(text.split())) or None,
         hits=None if answer.hits is None else int(answer.hits),
         rank=None if answer.rank is None else int(answer.rank),
         rivals=tuple(Conjecture(rival.explanation, int(rival.hits)) for rival in answer.rivals),
-        cost={str(name): _amount(name, amount) for name, amount in answer.cost.items()},
+        cost={str(name): read_amount(f"The cost {name!r}", n) for name, n in answer.cost.items()},
     )
 
 
-def _amount(name: object, amount: Any) -> float:
-    if not (isinstance(amount, Real) and 0 <= float(amount) < inf):
-        raise ElframeError(f"The cost {name!r} must be a number from 0 up, not {amount!r}.")
+def read_amount(what: str, amount: Any) -> float:
+    if not (isinstance(amount, Real | Decimal) and 0 <= float(amount) < inf):
+        raise ElframeError(f"{what} must be a number from 0 up, not {amount!r}.")
     return float(amount)
 
 
-def _encode(outcome: Outcome) -> tuple[float, str | None, dict[str, Any]]:
-    tags = outcome.answer.tags
-    packed = None if tags is None else np.packbits(tags).tobytes().hex()
-    return outcome.seconds, outcome.cause, attrs.asdict(outcome.answer) | {"tags": packed}
+def _encode(outcome: Outcome) -> Record:
+    record = attrs.asdict(outcome)
+    record["answer"]["tags"] = pack_tags(outcome.answer.tags)
+    return record
 
 
 def _recover(journal: Path, games: Sequence[Game]) -> dict[int, Outcome]:
     outcomes = {}
-    for position, seconds, cause, fields in entries(journal):
-        if fields["tags"] is not None:
-            packed = np.frombuffer(bytes.fromhex(fields["tags"]), dtype=np.uint8)
-            fields["tags"] = bits.unpack(packed, len(games[position].queries))
+    for position, record in entries(journal):
+        fields = record.pop("answer")
+        fields["tags"] = unpack_tags(fields["tags"], games[position])
         fields["rivals"] = tuple(Conjecture(**rival) for rival in fields["rivals"])
-        outcomes[position] = Outcome(Answer(**fields), seconds=seconds, cause=cause)
+        outcomes[position] = Outcome(Answer(**fields), **record)
     return outcomes
+
+
+def pack_tags(tags: Bools | None) -> str | None:
+    return None if tags is None else np.packbits(tags).tobytes().hex()
+
+
+def unpack_tags(text: str | None, game: Game) -> Bools | None:
+    if text is None:
+        return None
+    return bits.unpack(np.frombuffer(bytes.fromhex(text), dtype=np.uint8), len(game.queries))

@@ -1,22 +1,19 @@
 """A sweep and its table, from one call."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from elframe.arguments import checked
 from elframe.errors import ElframeError
 from elframe.evaluation.comparison import Comparison
-from elframe.evaluation.runs import Run, find_run, list_runs
-from elframe.experiment.config import Config, Settings, check_options
-from elframe.experiment.problem import Problem
-from elframe.experiment.provenance import provenance
-from elframe.hashing import digest
-from elframe.plugins.registry import registry
-from elframe.plugins.specs import SolverSpec
+from elframe.evaluation.runs import Run, find_run
+from elframe.experiment.config import check_options
 from elframe.progress import Progress
 
 from .executor import sweep
-from .grid import grid, listed, problems, solvers, with_options
+from .grid import grid, listed, problems, solvers
+from .scored import refuse_idle, scored
 
 
 @checked
@@ -58,8 +55,12 @@ def compare(
     if not named:
         raise ElframeError("Name the solvers to compare with --solver, or else stored runs.")
     posed = problems(envs, folders)
-    scored = [_scored(one, posed, options) for one in named]
-    unscored = [one for one, found in zip(named, scored, strict=True) if not found]
+    found = [scored(one, posed, swept, options) for one in named]
+    unscored = [one for one, runs in zip(named, found, strict=True) if not runs]
+    if not unscored:
+        sweeping = {"seeds": seeds != 1, "fresh": fresh, "jobs": jobs, "threads": threads}
+        given = [name for name, value in (sweeping | {"scheduler": scheduler}).items() if value]
+        refuse_idle([*swept, *given], options, posed)
     made, failures = sweep(
         grid(posed, unscored, seeds, swept, options),
         jobs=jobs,
@@ -68,26 +69,4 @@ def compare(
         fresh=fresh,
         progress=progress,
     )
-    return Comparison([*made, *(run for found in scored for run in found), *stored], failures)
-
-
-def _scored(solver: Settings, posed: list[Settings], options: Mapping[str, Any]) -> list[Run]:
-    """The runs that `score` stored under this solver's name, for any of these problems."""
-    name = solver.get("solver")
-    if not isinstance(name, str) or name in (spec.name for spec in registry().specs(SolverSpec)):
-        return []
-    variants = [
-        Problem(Config.of(**v)) for problem in posed for v in with_options(problem, options)
-    ]
-    wanted = [_problem_key(provenance(problem.plan, problem).config) for problem in variants]
-    return [
-        run
-        for run in list_runs()
-        if run.record.solver == name
-        and "answers" in run.record.config
-        and _problem_key(run.record.config) in wanted
-    ]
-
-
-def _problem_key(resolved: Mapping[str, Any]) -> str:
-    return digest(resolved["env"], resolved["options"]["env"], resolved["data_digest"])
+    return Comparison([*made, *chain.from_iterable(found), *stored], failures)

@@ -46,7 +46,7 @@ class _Parcel:
 
 
 def run_on_cluster(
-    address: str, cells: Mapping[str, Plan], threads: int | None, progress: Progress
+    address: str, cells: Mapping[str, Plan], threads: int | None, mend: bool, progress: Progress
 ) -> Iterator[tuple[str, Callable[[], Run]]]:
     """Each cell's key as it ends, with what returns its run."""
     with _connected(address) as client:
@@ -58,7 +58,7 @@ def run_on_cluster(
 
         pending = {}
         for key, plan in cells.items():
-            job = evolve(Job.of(plan, threads), needs=equipment(plan))
+            job = evolve(Job.of(plan, threads, mend), needs=equipment(plan))
             pending[key] = client.submit(_work_there, job, send(job.settings["data"]), pure=False)
         for key, future in _as_they_end(client, address, pending, progress):
             if isinstance(error := future.exception(), Unfit):

@@ -48,7 +48,7 @@ def sweep(
         # Beside objects, every cell runs here: with other threads it would train its parts anew.
         together = not (jobs or threads) and any(plan.has_objects for plan in cells.values())
         away = {key: plan for key, plan in missing.items() if not (together or plan.has_objects)}
-        attempts = _attempt(missing, away, shares, scheduler, progress)
+        attempts = _attempt(missing, away, shares, scheduler, not fresh, progress)
         made, failures = _collect(missing, attempts, progress)
         runs |= made
     return [runs[key] for key in cells if key in runs], failures
@@ -90,16 +90,16 @@ def _stored(cells: Cells, progress: Progress) -> list[Run]:
 
 
 def _attempt(
-    cells: Cells, away: Cells, shares: Shares, scheduler: str | None, progress: Progress
+    cells: Cells, away: Cells, shares: Shares, scheduler: str | None, mend: bool, progress: Progress
 ) -> Attempts:
     """Those that are `away` run in processes of their own, and then the rest in this one."""
     if scheduler is None:
-        yield from run_locally(away, shares, progress)
+        yield from run_locally(away, shares, mend, progress)
     else:
-        yield from run_on_cluster(scheduler, away, shares.threads, progress)
+        yield from run_on_cluster(scheduler, away, shares.threads, mend, progress)
     for key, plan in cells.items():
         if key not in away:
-            yield key, partial(evaluate, Model(plan.config, progress))
+            yield key, partial(evaluate, Model(plan.config, progress), mend=mend)
 
 
 def _collect(

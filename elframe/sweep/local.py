@@ -48,13 +48,13 @@ class Shares:
 
 
 def run_locally(
-    cells: Mapping[str, Plan], shares: Shares, progress: Progress
+    cells: Mapping[str, Plan], shares: Shares, mend: bool, progress: Progress
 ) -> Iterator[tuple[str, Callable[[], Run]]]:
     """Each cell's key as it ends, with what returns its run. A thread waits for each process."""
     stop, executor = Event(), ThreadPoolExecutor(shares.jobs)
     try:
         keys = {
-            executor.submit(work, Job.of(plan, shares.threads), progress, stop.is_set): key
+            executor.submit(work, Job.of(plan, shares.threads, mend), progress, stop.is_set): key
             for key, plan in cells.items()
         }
         for future in as_completed(keys):

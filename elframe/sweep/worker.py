@@ -45,14 +45,16 @@ class Job:
     threads: int | None
     needs: Mapping[str, str] | None = None
     """For another machine: the `equipment` that it must have."""
+    mend: bool = False
+    """Whether the answers of an earlier run with errors are kept."""
 
     @classmethod
-    def of(cls, plan: Plan, threads: int | None) -> "Job":
+    def of(cls, plan: Plan, threads: int | None, mend: bool) -> "Job":
         config = plan.config
         data = str(Path(config.data).resolve()) if isinstance(config.data, str) else None
         options = {option: spell(value) for option, value in config.options.items()}
         settings = attrs.asdict(config) | {"data": data, "options": options}
-        return cls(name_of(plan), settings, threads)
+        return cls(name_of(plan), settings, threads, mend=mend)
 
 
 def name_of(plan: Plan) -> str:
@@ -78,7 +80,7 @@ def work(
     # In its own session, where Ctrl-C does not reach: the sweep decides what stops.
     details: dict[str, Any] = {"env": os.environ | threads, "text": True, "start_new_session": True}
     with TemporaryFile("w+") as order, TemporaryFile() as log:
-        json.dump([job.settings, job.needs], order)
+        json.dump([job.settings, job.needs, job.mend], order)
         order.seek(0)
         with Popen(command, stdin=order, stdout=PIPE, stderr=log, **details) as child:
             Thread(target=_guard, args=(child, unwanted), daemon=True).start()
@@ -156,14 +158,15 @@ class _Reporter(Progress):
 
 def serve() -> None:
     """The side of the process that `work` starts."""
-    settings, needs = json.load(sys.stdin)
+    settings, needs, mend = json.load(sys.stdin)
     reporter = _Reporter(os.fdopen(os.dup(1), "w"))
     os.dup2(2, 1)  # Whatever a plugin prints must not be taken for a report.
     Thread(target=reporter.follow_parent, daemon=True).start()
     try:
         if needs is not None:
             _check_equipment(settings, needs)
-        reporter.send("stored", str(evaluate(Model(Config.of(**settings), reporter)).path))
+        run = evaluate(Model(Config.of(**settings), reporter), mend=mend)
+        reporter.send("stored", str(run.path))
     except Exception as error:
         reporter.send("unfit" if isinstance(error, Unfit) else "failed", describe(error))
 

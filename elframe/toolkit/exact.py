@@ -20,6 +20,8 @@ class ExactInterpreter(Interpreter):
         """Raises an `ElframeError` that points at the fault in an ill-formed explanation."""
 
     def probabilities(self, explanations: Sequence[str], elements: Elements) -> Floats:
+        if not len(elements):  # An empty board, which has too few places for some rules to look at.
+            return np.empty((len(explanations), 0), dtype=np.float32)
         with suppress(ElframeError):
             return self.tag(explanations, elements).astype(np.float32)
         if len(explanations) == 1:

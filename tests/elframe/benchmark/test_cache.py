@@ -35,7 +35,8 @@ def test_what_is_kept_comes_back_the_same_and_is_not_made_again(folder, from_fil
     config = Config(env="toy", seed=1, data=folder if from_files else None)
     made = contents(Problem(config))
     for maker in (Builder, Folder):
-        monkeypatch.setattr(maker, "__init__", None)
+        monkeypatch.setattr(maker, "training", None)
+        monkeypatch.setattr(maker, "complete", None)
     monkeypatch.setattr(Semantics, "_classify", None)
     assert contents(Problem(config)) == made
 

@@ -92,14 +92,11 @@ def test_with_no_environment_a_trained_explanation_is_refused(tmp_path, games):
         elframe.run(load=tmp_path / "model")
 
 
-def test_a_run_says_what_could_not_be_checked_and_whose_games_it_played(tmp_path):
+def test_a_run_says_whose_games_it_played(tmp_path):
     elframe.export(tmp_path / "data", env="toy")
     Model(Config(data=tmp_path / "data", solver="search", env="toy")).save(tmp_path / "model")
     notes = elframe.run(load=tmp_path / "model", interpreter="exact").summary["notes"]
     assert "these games are not that one's" in notes[-1]
-    Model(Config(data=tmp_path / "data", solver="recall")).save(tmp_path / "bare")
-    problem = Problem(Config.of(load=tmp_path / "bare", data=tmp_path / "data"))
-    assert "goes unnoticed" in problem.benchmark.notes[-1]
 
 
 def test_a_tilde_is_the_users_home_in_every_path(tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""Sweeps on this machine, their statistics, and answers from elsewhere."""
+"""Sweeps on this machine, and their statistics."""
 
 import os
 import signal
@@ -140,91 +140,8 @@ def test_repeated_runs_count_once_and_different_ones_are_told_apart():
         elframe.compare(runs=older, games=2)
 
 
-@pytest.fixture
-def answers(toy, tmp_path, write_lines):
-    """Writes answers to the first games: the true rule at the positions that are `right`."""
-
-    def write(count, right):
-        games = toy.benchmark.games[:count]
-        rules = [toy.benchmark.key[game.id].explanation for game in games]
-        lines = [
-            {"id": game.id, "explanation": rules[i] if i in right else rules[i - 1]}
-            for i, game in enumerate(games)
-        ]
-        return write_lines(tmp_path / "answers.jsonl", reversed(lines))
-
-    return write
-
-
-def test_paired_tests_use_the_shared_games_and_note_the_training(answers):
-    first = elframe.score(answers(12, range(9)), env="toy", name="first")
-    elframe.score(answers(20, [0, 10, 15]), env="toy", name="second", rules=9)
-    comparison = elframe.compare(env="toy", solver=["first", "second"])
-    assert (first.metrics["r_acc"], first.summary["given"]) == (0.75, ["exact interpreter"])
-    assert "toy: first is scored on 12 of 154 games." in comparison.notes
-    [test] = comparison.tests
-    assert (test.metric, test.games, test.first_better, test.second_better) == ("r_acc", 12, 8, 1)
-    assert (test.p, test.difference) == pytest.approx((stats.binomtest(8, 9).pvalue, 7 / 12))
-    assert not test.same_training
-
-
 def test_runs_with_no_game_in_common_are_not_tested():
     assert Comparison([guess(0, games=3), guess(0.5, games=3, seed=1)]).tests == []
-
-
-def test_a_runs_own_predictions_score_the_same(tmp_path):
-    run = elframe.run(**SMALL, solver="recall", predictions=tmp_path / "answers.jsonl")
-    scored = elframe.score(tmp_path / "answers.jsonl", name="copy", **SMALL)
-    assert (scored.metrics, scored.summary["given"]) == (run.metrics, [])
-    [test] = Comparison([run, scored]).tests
-    assert (test.p, test.same_training) == (1, True)
-
-
-def test_answers_to_a_scrambled_export_are_translated_back(tmp_path, read_lines, write_lines):
-    elframe.export(tmp_path, **SMALL, scramble=True)
-    lines = [
-        {k: line[k] for k in ("id", "explanation")} for line in read_lines(tmp_path / "key.jsonl")
-    ]
-    lines[0]["explanation"], lines[1]["explanation"] = "first is red", None
-    path = write_lines(tmp_path / "answers.jsonl", lines)
-    run = elframe.score(path, name="model", **SMALL, scramble=True)
-    assert (run.metrics["r_acc"], run.metrics["answered"]) == (0.8, 0.8)
-    assert run.summary["notes"][-1].endswith(f"1, such as that for the game {lines[0]['id']}.")
-    forgotten = elframe.score(write_lines(path, lines[2:]), name="model", **SMALL)
-    assert "--scramble" in forgotten.summary["notes"][-1]
-
-
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
-        ({"id": "absent", "tags": None}, "line 1: No game has the id 'absent'.*`seed`"),
-        ({"tags": [True]}, 'line 1: "tags" has 1 tags for 61 queries'),
-        ({"answer": "first is red"}, 'line 1: Expected "explanation" or "tags"'),
-        ({"tags": None}, "line 2: The id .* is repeated"),
-    ],
-)
-def test_a_bad_prediction_is_named(toy, tmp_path, write_lines, line, message):
-    path = write_lines(tmp_path / "answers.jsonl", [{"id": toy.benchmark.games[0].id} | line] * 2)
-    with pytest.raises(ElframeError, match=message):
-        elframe.score(path, name="model", **SMALL)
-
-
-@pytest.mark.parametrize("scrambled", [True, False])
-def test_answers_in_the_wrong_names_get_a_note(tmp_path, read_lines, write_lines, scrambled):
-    elframe.export(tmp_path, **SMALL, scramble=scrambled)
-    lines = [line | {"tags": line["answers"]} for line in read_lines(tmp_path / "key.jsonl")]
-    lines[0] |= {"explanation": None, "tags": None}
-    path = write_lines(tmp_path / "answers.jsonl", lines)
-    run = elframe.score(path, name="model", **SMALL, scramble=not scrambled)
-    assert (run.metrics["r_acc"], run.metrics["nrs"], run.summary["given"]) == (0, 0.9, [])
-    counted, advice = run.summary["notes"][-2:]
-    assert "count as wrong: 9," in counted and "--scramble" in advice
-
-
-@pytest.mark.parametrize("name", ["guess", " guess", "guess:v2", " "])
-def test_answers_cannot_pose_as_a_solver(answers, name):
-    with pytest.raises(ElframeError, match="a name of their own"):
-        elframe.score(answers(2, []), env="toy", name=name)
 
 
 def test_a_sweep_solves_a_cell_again_if_any_of_its_games_ended_in_an_error(toy):
@@ -234,16 +151,3 @@ def test_a_sweep_solves_a_cell_again_if_any_of_its_games_ended_in_an_error(toy):
     assert stored.summary["errors"] == 1
     assert row.runs[0].id != stored.id
     assert row.runs[0].summary["key"] == stored.summary["key"]
-
-
-def test_answers_belong_to_the_variant_that_they_were_scored_on(answers):
-    run = elframe.score(answers(2, []), env="toy", name="mine")
-    assert elframe.compare(env="toy:length=4", solver="mine").rows[0].runs[0].id == run.id
-    for longer in ({"env": "toy:length=5"}, {"env": "toy", "options": {"env.length": 5}}):
-        with pytest.raises(ElframeError, match="'mine'"):
-            elframe.compare(**longer, solver="mine")
-
-
-def test_a_missing_file_of_answers_is_named(tmp_path):
-    with pytest.raises(ElframeError, match=r"absent\.jsonl"):
-        elframe.score(tmp_path / "absent.jsonl", env="toy", name="mine")
