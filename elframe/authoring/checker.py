@@ -7,13 +7,14 @@ import sys
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from functools import partial
+from itertools import chain
 from threading import Thread
 from typing import Any
 
 from attrs import frozen
 
 from elframe.arguments import checked
-from elframe.errors import ElframeError, describe
+from elframe.errors import ElframeError, describe, suggest
 from elframe.experiment.config import Config, Settings, check_options, stem
 from elframe.experiment.plan import Plan
 from elframe.experiment.problem import Problem
@@ -104,6 +105,9 @@ def _role_of(subject: object) -> str:
     if isinstance(subject, str):
         names = {kind: [spec.name for spec in registry().specs(kind)] for kind in _ROLES}
         kind = next((kind for kind in names if stem(subject) in names[kind]), None)
+        if kind is None:
+            advice = suggest(stem(subject), set(chain(*names.values()))) + registry().broken()
+            raise ElframeError(f"No plugin offers anything called {stem(subject)!r}. {advice}")
     return _ROLES[kind or EnvironmentSpec]
 
 

@@ -39,6 +39,7 @@ CALLS = {
     "score('answers.jsonl', name=3, env='toy')": "`name` must be text",
     "export(env='toy')": "Call it as export(folder",
     "check(3)": "an elframe.Environment",
+    "check('gues')": "Did you mean 'guess'?",
     "check()": "Name one thing to check",
     "check('toy', most_rules='few')": "a whole number",
     "new_plugin('x', 'solvers')": "Did you mean 'solver'?",
