@@ -17,6 +17,11 @@ def spans(sizes: Iterable[int]) -> Iterator[slice]:
     return (slice(*span) for span in pairwise(accumulate(sizes, initial=0)))
 
 
+def alternate(tags: Bools) -> Ints:
+    """An order in which true and false take turns, so that any first few refute the most."""
+    return np.argsort(np.where(tags, tags.cumsum(), (~tags).cumsum()), kind="stable")
+
+
 @frozen(eq=False)
 class Observations:
     """Elements with their tags. The observations of a game are its board."""

@@ -14,8 +14,7 @@ from elframe.errors import ElframeError
 from elframe.hashing import stream
 from elframe.interfaces import Interpreter
 from elframe.jsonl import quote
-from elframe.records import Benchmark, Game, Observations
-from elframe.search.criticism import alternate
+from elframe.records import Benchmark, Game, Observations, alternate
 from elframe.semantics import Classes, Semantics
 
 from .lookalikes import FEWEST_SHARED, lookalikes

@@ -2,5 +2,4 @@
 
 - `exporting` writes one, and `descriptions` remembers how, so that nobody repeats its options.
 - `scoring` marks the answers, which `answer_files` reads and `batches` adds up.
-- `replies` finds an explanation in free text.
 """

@@ -7,6 +7,7 @@ from attrs import evolve
 
 from elframe.arguments import checked
 from elframe.data.folders import unread_fields
+from elframe.data.replies import explanation_in
 from elframe.errors import ElframeError, flag
 from elframe.evaluation.record import Seconds
 from elframe.evaluation.runs import Run
@@ -27,7 +28,6 @@ from elframe.records import Answer, Game
 from .answer_files import FIELDS, AnswerFile
 from .batches import earlier_batch, lines_of
 from .descriptions import Description, benchmark_settings, description_for, description_in
-from .replies import explanation_in
 
 
 @checked

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from elframe.data.replies import explanation_in
 from elframe.errors import ElframeError
-from elframe.exchange.replies import explanation_in
 from elframe.interfaces import Language
 from elframe.records import Answer, Game
 from elframe.search.criticism import hits

@@ -10,7 +10,7 @@ from elframe.arrays import Bools, Floats, Ints
 from elframe.elements import Elements
 from elframe.errors import ElframeError
 from elframe.interfaces import Interpreter
-from elframe.records import Observations, spans
+from elframe.records import Observations, alternate, spans
 
 ROUND = 8
 LEADERS = 6
@@ -82,11 +82,6 @@ def _rounds(board: Observations, conjectures: int) -> list[Observations]:
     ends = takewhile(len(board).__gt__, (ROUND**power for power in count(1)))
     parts = np.split(alternate(board.tags), list(ends))
     return [board[rows] for rows in parts]
-
-
-def alternate(tags: Bools) -> Ints:
-    """An order in which true and false take turns, so that any first few refute the most."""
-    return np.argsort(np.where(tags, tags.cumsum(), (~tags).cumsum()), kind="stable")
 
 
 def hits(chances: Floats, tags: Bools) -> Bools:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from elframe import Elements, Observations
-from elframe.search.criticism import alternate
+from elframe.records import alternate
 
 from .elements import Alphabet, EncodedElements
 

@@ -1,6 +1,6 @@
 import pytest
 
-from elframe.exchange.replies import explanation_in
+from elframe.data.replies import explanation_in
 
 RULE = "at_least 1 red"
 
