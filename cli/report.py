@@ -48,11 +48,16 @@ def write_report(
 
 
 def _games(rows: Sequence[Row]) -> Record:
-    """What the page's script draws. Runs share their boards, and boards their glyphs."""
+    """What the page's script draws. Runs share boards, boards glyphs, and prompts paragraphs."""
     glyphs: dict[tuple[str, str | None], int] = {}
     # By what is drawn, and not by game: each active run builds its own board for a game.
     boards: dict[tuple[tuple[tuple[int, ...], bool], ...], int] = {}
+    paragraphs: dict[str, int] = {}
     runs = []
+
+    def shared(prompt: str) -> list[int]:
+        return [paragraphs.setdefault(part, len(paragraphs)) for part in prompt.split("\n\n")]
+
     named = {run: f"{r.problem}: {name_among(r, rows)}" for r in rows for run in r.runs}
     for run, name in named.items():
         games = []
@@ -63,6 +68,13 @@ def _games(rows: Sequence[Row]) -> Record:
             )
             index = boards.setdefault(board, len(boards))
             facts = {name: getattr(score, name) for name in ("id", "kind", "hits", "error")}
+            calls = game.get("transcript", ())
+            facts["transcript"] = [call | {"prompt": shared(call["prompt"])} for call in calls]
             games.append(game | facts | {"board": index, "verdict": verdict(score)})
         runs.append({"name": f"{name}, seed {run.record.seed}", "games": games})
-    return {"glyphs": list(glyphs), "boards": list(boards), "runs": runs}
+    return {
+        "glyphs": list(glyphs),
+        "boards": list(boards),
+        "paragraphs": [*paragraphs],
+        "runs": runs,
+    }

@@ -16,8 +16,9 @@ from typing import TYPE_CHECKING, Any
 from .cache import reads
 from .elements import Element, Elements, Symbol
 from .environment import Environment, Examples
-from .errors import ElframeError
+from .errors import ElframeError, FatalError
 from .interfaces import ConjectureGenerator, Glyph, Interpreter, Language, Solver, Universe
+from .plugins import gymnasium
 from .plugins.specs import (
     CommandSpec,
     EnvironmentSpec,
@@ -32,6 +33,7 @@ from .progress import Progress
 from .records import (
     Answer,
     Benchmark,
+    Call,
     Conjecture,
     FitReport,
     Game,
@@ -39,6 +41,7 @@ from .records import (
     Phenomenon,
     Solution,
     TrainingSet,
+    Workload,
 )
 from .toolkit.exact import ExactInterpreter
 
@@ -50,6 +53,7 @@ if TYPE_CHECKING:
     from .evaluation.diagnosis import Diagnosis
     from .evaluation.runs import Run, find_run, list_runs, remove_runs
     from .exchange.exporting import export
+    from .exchange.rewards import reward
     from .exchange.scoring import score
     from .experiment.config import Config
     from .experiment.model import Model
@@ -66,6 +70,7 @@ if TYPE_CHECKING:
 
 # From now on, so that no file that a plugin reads goes unnoticed.
 reads.watch()
+gymnasium.offer()
 
 # Every command imports this package, so these names' modules are imported only when they are used.
 _LAZY = {
@@ -93,6 +98,7 @@ _LAZY = {
     "new_plugin": "authoring.scaffold",
     "prune_cache": "cache.upkeep",
     "remove_runs": "evaluation.runs",
+    "reward": "exchange.rewards",
     "run": "experiment.running",
     "score": "exchange.scoring",
     "tag": "interactive.queries",
@@ -101,6 +107,7 @@ _LAZY = {
 __all__ = [
     "Answer",
     "Benchmark",
+    "Call",
     "Checkup",
     "CommandSpec",
     "Comparison",
@@ -117,6 +124,7 @@ __all__ = [
     "ExactInterpreter",
     "Examples",
     "Explained",
+    "FatalError",
     "FitReport",
     "Game",
     "GeneratorSpec",
@@ -140,6 +148,7 @@ __all__ = [
     "Symbol",
     "TrainingSet",
     "Universe",
+    "Workload",
     "check",
     "compare",
     "explain",
@@ -154,6 +163,7 @@ __all__ = [
     "option",
     "prune_cache",
     "remove_runs",
+    "reward",
     "run",
     "score",
     "tag",

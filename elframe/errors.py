@@ -8,6 +8,7 @@ from traceback import extract_tb
 
 _CONTEXT = 60
 _LISTED = 40
+_CREDENTIALS = re.compile(r"(?<=://)(?:[^\s/:]*:(?!\d+/)\S*|[^\s/]+)@")
 # What is quoted is the user's text or a whole command, and a line that is indented is an excerpt.
 _FLAG = re.compile(
     r"^  .*|`[^`]*`|(?<!\w)'[^']*'|\"[^\"]*\"|(?<!\S)--([a-z]+(?:-[a-z]+)*)\b(?![./]\w)", re.M
@@ -22,10 +23,19 @@ class ElframeError(Exception):
 
     @property
     def message(self) -> str:
-        return super().__str__()
+        return redacted(super().__str__())
 
     def __str__(self) -> str:
         return _FLAG.sub(lambda m: f"`{m[1].replace('-', '_')}`" if m[1] else m[0], self.message)
+
+
+class FatalError(ElframeError):
+    """From a solver or a part, it stops the run. Any other error fails only its own game."""
+
+
+def redacted(text: str) -> str:
+    """The text without the user and the password of any URL."""
+    return _CREDENTIALS.sub("***@", text)
 
 
 def flag(setting: str) -> str:
@@ -64,7 +74,7 @@ def describe(error: BaseException) -> str:
     # These two name their own cause, and are raised deep inside Python's import machinery.
     frames = [] if isinstance(error, ImportError | SyntaxError) else extract_tb(error.__traceback__)
     place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {error}{place}"
+    return redacted(f"{type(error).__name__}: {error}{place}")
 
 
 @contextmanager

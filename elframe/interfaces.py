@@ -12,7 +12,7 @@ from .arrays import Bits, Bools, Floats
 from .elements import Element, Elements
 from .errors import ElframeError
 from .hashing import Random
-from .records import Answer, Conjecture, FitReport, Game, Observations, TrainingSet
+from .records import Answer, Conjecture, FitReport, Game, Observations, TrainingSet, Workload
 
 if TYPE_CHECKING:
     from lark import Token, Tree  # Slow to import, and most commands parse nothing.
@@ -92,9 +92,14 @@ class Learner:
 
     metered: bool = False
     """Whether each call costs money, so that a run makes none that its answers do not need."""
+    concurrency: int | None = None
+    """If set, so many games are under way at once, each solved alone: see `elframe.metering`."""
 
     def fit(self, training: TrainingSet) -> None:
         """Learns from explained phenomena. Leave it out if there is nothing to learn."""
+
+    def prepare(self, workload: Workload) -> None:
+        """Called after `fit`, before the first game of a run."""
 
     def save(self, folder: Path) -> None:
         """Writes what `fit` learned into an existing folder."""

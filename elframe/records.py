@@ -121,6 +121,18 @@ class Conjecture:
     hits: int
 
 
+@frozen
+class Call:
+    """A prompt to a language model, and its reply."""
+
+    role: str
+    """Who asked: the solver, the generator or the interpreter."""
+    prompt: str
+    reply: str
+    fault: str | None = None
+    """Why the reply is no answer: it is `empty`, `cut off`, `refused` or `unreadable`."""
+
+
 @frozen(eq=False)
 class Answer:
     """A solver's reply to a game. With no tags, it means "unknown"."""
@@ -137,6 +149,23 @@ class Answer:
     """Counts of work: `conjectures` tried and `skipped`, `questions`, and each network's calls."""
     tried: Sequence[str] = field(default=(), repr=False)
     """Every conjecture that met the board, from which a failure's cause is told."""
+    transcript: tuple[Call, ...] = field(default=(), repr=False)
+    """The calls behind the answer, which are stored with the game."""
+
+
+@frozen(kw_only=True)
+class Workload:
+    """What a run is about to ask. But for `games`, each count is the most for one game."""
+
+    games: int
+    board: int
+    queries: int
+    questions: int
+    """Those that the solver chooses."""
+    conjectures: int
+    """Those that are tried first. More follow if none of them fits."""
+    not_before: float
+    """With `--fresh`, the time from which stored replies may be used, and otherwise 0."""
 
 
 @frozen(kw_only=True)

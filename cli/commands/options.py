@@ -9,7 +9,7 @@ import click
 from elframe.benchmark.builder import BOARD
 from elframe.benchmark.sources import OBSERVATIONS
 from elframe.benchmark.splits import RULES, TEST_GAMES
-from elframe.errors import flag
+from elframe.errors import flag, redacted
 from elframe.experiment.config import CHOICES, Config
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -37,7 +37,9 @@ def pairs(texts: Iterable[str]) -> dict[str, list[str]]:
     for text in texts:
         name, equals, value = text.partition("=")
         if not equals:
-            raise click.BadParameter(f"Write {text!r} as env.KEY=VALUE or solver.KEY=VALUE.")
+            raise click.BadParameter(
+                f"Write {redacted(text)!r} as env.KEY=VALUE or solver.KEY=VALUE."
+            )
         found.setdefault(name.strip(), []).append(value)
     return found
 

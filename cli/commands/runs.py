@@ -10,7 +10,7 @@ from elframe.evaluation.metrics import METRICS
 
 from ..progress import watch
 from ..render.diagnosis import diagnosis_sheets
-from ..render.results import BREAKDOWN, show_run
+from ..render.results import BREAKDOWN, show_game, show_run
 from ..render.terminal import plain, show, table
 from ..render.text import print_json, share
 from .options import json_option
@@ -57,10 +57,14 @@ def list_(as_json: bool) -> None:
 
 @command.command("show")
 @click.argument("run_id", metavar="ID")
+@click.option("--game", metavar="ID", help="Show just this game.")
 @json_option
-def show_(run_id: str, as_json: bool) -> None:
-    """Show a run as it was shown when it finished. The start of its ID is enough."""
-    show_run(elframe.find_run(run_id), as_json)
+def show_(run_id: str, game: str | None, as_json: bool) -> None:
+    """Show a run, with any prompts and replies of its games. The start of its ID is enough."""
+    if game is None:
+        show_run(elframe.find_run(run_id), as_json, calls=True)
+    else:
+        show_game(elframe.find_run(run_id), game, as_json)
 
 
 @command.command("diagnose")

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from attrs import asdict
 from rich.console import RenderableType
 
-from elframe import Run
+from elframe import ElframeError, Run
+from elframe.errors import suggest
 from elframe.evaluation.diagnosis import Diagnosis
 from elframe.evaluation.intervals import GameScore, by_kind, summarise
 from elframe.evaluation.metrics import HEADLINES, METRICS
+from elframe.jsonl import Record
 
 from .terminal import Board, plain, show, table
 from .text import amount, print_json, share
@@ -17,11 +19,23 @@ BREAKDOWN = ("r_acc", "nrs", "t_acc")
 HELD_OUT = "(held-out phrase)"
 
 
-def show_run(run: Run, as_json: bool) -> None:
+def show_run(run: Run, as_json: bool, calls: bool = False) -> None:
+    """With `calls`, the games that are drawn come with their prompts and replies."""
     if as_json:
         print_json(run.summary)
     else:
-        show(*_examples(run), *_scores(run))
+        show(*_examples(run, calls), *_scores(run))
+
+
+def show_game(run: Run, game_id: str, as_json: bool) -> None:
+    ids = [score.id for score in run.scores]
+    if game_id not in ids:
+        raise ElframeError(f"The run {run.id} has no game {game_id!r}. {suggest(game_id, ids)}")
+    position = ids.index(game_id)
+    if as_json:
+        print_json(asdict(run.scores[position]) | run.games[position])
+    else:
+        show(*_game(run.scores[position], run.games[position], calls=True))
 
 
 def verdict(score: GameScore) -> str:
@@ -87,16 +101,28 @@ def _metrics(scores: Sequence[GameScore]) -> Iterator[RenderableType]:
         yield ""
 
 
-def _examples(run: Run) -> Iterator[RenderableType]:
+def _examples(run: Run, calls: bool) -> Iterator[RenderableType]:
     """The first two games, and the first with each verdict."""
     verdicts = [verdict(score) for score in run.scores]
     for position in sorted({*range(min(2, len(verdicts))), *map(verdicts.index, set(verdicts))}):
-        score, game = run.scores[position], run.games[position]
-        yield plain(f"Game {score.id}: {verdicts[position]}", "bold")
-        yield Board(game["board"])
-        fit = "" if score.hits is None else f"  (fits {score.hits} of {score.board})"
-        lines = {"True": game["truth"], "Found": game["found"] and game["found"] + fit}
-        for title, text in (lines | {"Error": score.error}).items():
-            if text:
-                yield plain(f"{title + ':':7}{text}")
-        yield ""
+        yield from _game(run.scores[position], run.games[position], calls)
+
+
+def _game(score: GameScore, game: Record, calls: bool) -> Iterator[RenderableType]:
+    yield plain(f"Game {score.id}: {verdict(score)}", "bold")
+    yield Board(game["board"])
+    fit = "" if score.hits is None else f"  (fits {score.hits} of {score.board})"
+    lines = {"True": game["truth"], "Found": game["found"] and game["found"] + fit}
+    for title, text in (lines | {"Error": score.error}).items():
+        if text:
+            yield plain(f"{title + ':':7}{text}")
+    for call in game.get("transcript", ()) if calls else ():
+        reply = f"Reply ({call['fault']})" if call["fault"] else "Reply"
+        for title, text in {
+            f"The {call['role']}'s prompt": call["prompt"],
+            reply: call["reply"],
+        }.items():
+            yield plain(f"{title}:", "bold")
+            # Indented, so that no reply can pass for a line of ours.
+            yield from (plain(f"    {line}") for line in text.split("\n"))
+    yield ""

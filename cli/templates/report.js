@@ -1,7 +1,7 @@
 "use strict";
 const PAGE = 20;
 const byId = (id) => document.getElementById(id);
-const { glyphs, boards, runs } = JSON.parse(byId("data").textContent);
+const { glyphs, boards, paragraphs, runs } = JSON.parse(byId("data").textContent);
 let limit = PAGE;
 
 // Strings become text nodes, so that no rule can be taken for markup.
@@ -21,6 +21,12 @@ function drawElement(codes) {
   return make("span", pieces.length ? pieces : ["[]"], "element");
 }
 
+function drawCall({ role, prompt, reply, fault }) {
+  const text = prompt.map((index) => paragraphs[index]).join("\n\n");
+  const asked = make("details", [make("summary", [`The ${role}'s prompt`]), make("pre", [text])]);
+  return make("div", [asked, make("pre", [reply, make("small", fault ? [fault] : [])])], "call");
+}
+
 function drawGame(game) {
   const board = boards[game.board];
   const side = (wanted) => board.filter(([, tag]) => tag === wanted).map(([e]) => drawElement(e));
@@ -34,6 +40,7 @@ function drawGame(game) {
     "Also fit": rules(game.rivals.filter(([, hits]) => hits === board.length)),
     "Refuted": rules(game.rivals.filter(([, hits]) => hits < board.length)),
     "Error": game.error ? [game.error] : [],
+    "Replies": game.transcript.map(drawCall),
   };
   const lines = Object.entries(entries)
     .filter(([, content]) => content.length)

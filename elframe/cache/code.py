@@ -9,6 +9,7 @@ from secrets import token_hex
 
 from attrs import field, frozen
 
+from elframe.errors import redacted
 from elframe.hashing import digest
 
 from . import packages, reads
@@ -17,6 +18,7 @@ from .packages import package_of
 from .reads import CORE
 from .scripts import Script, read_script
 
+_SECRETS = ("_API_KEY", "_PASSWORD", "_SECRET", "_TOKEN")  # Not even a hash of one is kept.
 _PROCESS = token_hex(8)
 
 
@@ -119,10 +121,11 @@ def _variables(package: str) -> list[dict[str, str]]:
 
     def counts(name: str) -> bool:
         # A sweep sets thread counts for its cells, and a run records them by itself.
-        return (name in names or name.startswith(prefixes)) and not name.endswith("_NUM_THREADS")
+        ignored = name.endswith(("_NUM_THREADS", *_SECRETS))
+        return (name in names or name.startswith(prefixes)) and not ignored
 
     return [
-        {name: value for name, value in environment.items() if value is not None and counts(name)}
+        {k: redacted(v) for k, v in environment.items() if v is not None and counts(k)}
         for environment in reads.variables(package)
     ]
 

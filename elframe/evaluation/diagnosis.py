@@ -16,6 +16,10 @@ CAUSES = {
     "lost to a rival": "Another meaning fits the board too, and came first",
     "wrong tags": "The solver gave tags, and no explanation",
     "unknown": "The solver gave no answer",
+    "empty": "The model's reply was empty",
+    "cut off": "The model's reply reached its limit of tokens",
+    "refused": "The model refused to answer",
+    "unreadable": "Nothing in the model's reply could be read as an answer",
     "error": "The solver raised an error",
     "not recorded": "The run is older than these causes",
 }

@@ -77,6 +77,8 @@ class RunRecord(Provenance):
     held_out: dict[str, Any] | None
     seconds: Seconds
     cost: dict[str, float]
+    faults: dict[str, int] = field(factory=dict)
+    """How many replies of a language model were empty, cut off, refused or unreadable."""
     notes: list[str]
     fit: dict[str, FitReport] = field(factory=dict)
     """By role, what the solver and its parts say of their training."""

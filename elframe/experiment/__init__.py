@@ -6,5 +6,6 @@
 - `model`: a problem with its solver, which users can question.
 - `isolation`: what a solver is shown, and under which names.
 - `running`: the main job. `solving` collects answers, and `active` answers a solver's questions.
+- `workload`: telling the solver and its parts what the run will ask of them.
 - `results`, `diagnosis`, `provenance`: the scores, the causes of failures, and what decided them.
 """

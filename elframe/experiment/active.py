@@ -55,6 +55,20 @@ def next_question(solver: Solver, board: Observations, candidates: Elements) -> 
     return choice
 
 
+def askable(
+    semantics: Semantics | SparseSemantics, config: Config, rule: str, game_id: str
+) -> Observations:
+    """The elements of a game's experiments, and what the solver is told of each if it asks."""
+    seed, noise = config.benchmark_settings.seed, config.noise
+    if rule and isinstance(semantics, SparseSemantics):
+        pool = semantics.examples.draw(rule, EXAMPLES, stream(seed, "candidates", game_id))
+    elif isinstance(semantics, Semantics) and (index := semantics.class_of(rule)) is not None:
+        pool = Observations(semantics.elements, semantics.tags(index))
+    else:
+        raise ElframeError("Nothing can answer questions about a game with no known rule.")
+    return evolve(pool, tags=pool.tags ^ flips(len(pool), noise, seed, game_id)) if noise else pool
+
+
 class Experimenter(Solver):
     """Stands between a run and its solver, and answers the solver's questions.
 
@@ -110,18 +124,8 @@ class Experimenter(Solver):
         return rows, len(rows) - opening
 
     def _pool(self, game_id: str) -> Observations:
-        """The elements of a game's experiments, and what the solver is told of each if it asks."""
-        semantics, rule = self._semantics, self._key[game_id].explanation or ""
-        seed, noise = self._config.benchmark_settings.seed, self._config.noise
-        if rule and isinstance(semantics, SparseSemantics):
-            pool = semantics.examples.draw(rule, EXAMPLES, stream(seed, "candidates", game_id))
-        elif isinstance(semantics, Semantics) and (index := semantics.class_of(rule)) is not None:
-            pool = Observations(semantics.elements, semantics.tags(index))
-        else:
-            raise ElframeError("Nothing can answer questions about a game with no known rule.")
-        return (
-            evolve(pool, tags=pool.tags ^ flips(len(pool), noise, seed, game_id)) if noise else pool
-        )
+        rule = self._key[game_id].explanation or ""
+        return askable(self._semantics, self._config, rule, game_id)
 
     def _open(self, game: Game, pool: Elements) -> tuple[Bools, Ints]:
         """Which rows of the pool are no queries, and the rows on offer, in random order."""

@@ -12,7 +12,7 @@ from elframe.arguments import check_type
 from elframe.benchmark.builder import BenchmarkSettings
 from elframe.data.sources import MemorySource
 from elframe.environment import Environment
-from elframe.errors import ElframeError, flag, located, suggest
+from elframe.errors import ElframeError, flag, located, redacted, suggest
 from elframe.files import user_path
 from elframe.interfaces import ConjectureGenerator, Interpreter, Solver
 from elframe.plugins.options import convert
@@ -109,7 +109,9 @@ class Config:
     active: int | None = None
     """The most questions in a game, which then starts from two examples in place of its board."""
     questions: str = "chosen"
-    options: Mapping[str, Any] = field(factory=dict)
+    fresh: bool = False
+    """Whether a paid service is asked again, even if its replies are stored."""
+    options: Mapping[str, Any] = field(factory=dict, repr=lambda given: redacted(repr(given)))
     """Plugins' own options, as in `{"solver.effort": 2}`."""
 
     @classmethod

@@ -18,6 +18,8 @@ def cause_of_failure(problem: Problem, game: Game, answer: Answer) -> str | None
     """One of `CAUSES`, or None if the game is wholly right or has no key."""
     if (solution := problem.test.key.get(game.id)) is None:
         return None
+    if answer.tags is None and answer.transcript and (fault := answer.transcript[-1].fault):
+        return fault
     truth, found, environment = solution.explanation, answer.explanation, problem.environment
     right = answer.tags is not None and np.array_equal(answer.tags, solution.tags)
     same = found == truth

@@ -63,7 +63,8 @@ class Plan:
             # Trying the whole rule list is what such a solver is.
             fixed = config.generator is None or solver.spec.needs_rules
             generator = choose(GeneratorSpec, "generator", usual if fixed else config.generator)
-        if usual or (solver.spec.takes_interpreter and config.interpreter != LEARNED):
+        always = usual or solver.spec.needs_interpreter
+        if always or (solver.spec.takes_interpreter and config.interpreter != LEARNED):
             interpreter = choose(InterpreterSpec, "interpreter", config.interpreter)
         return attrs.evolve(plan, solver=solver, generator=generator, interpreter=interpreter)
 
@@ -117,7 +118,7 @@ class Plan:
             case "conjectures" if self.generator:
                 return not self.generator.spec.takes_budget
             case "conjectures":
-                return not criticises or spec.needs_rules
+                return not (criticises and spec.takes_budget) or spec.needs_rules
             case "questions":
                 return self.config.active is None
             case "preset" | "device":

@@ -27,9 +27,9 @@ def code_of(components: Collection[Component[Any]], *, on_disk: bool = False) ->
 def provenance(plan: Plan, problem: Problem) -> Provenance:
     """The resolved settings, and the code that they run."""
     config, components = plan.config, plan.components
-    options = {role: attrs.asdict(component.options) for role, component in components.items()}
+    options = {role: component.recorded_options for role, component in components.items()}
     resolved: dict[str, Any] = {
-        name: plan.setting(name) for name in attrs.fields_dict(type(config))
+        name: plan.setting(name) for name in attrs.fields_dict(type(config)) if name != "fresh"
     } | {
         "benchmark_seed": config.benchmark_settings.seed,
         "env_version": plan.env.spec.version if plan.env else None,

@@ -71,6 +71,10 @@ def record(
         shown |= {"line": entrant.lines[game.id]} if game.id in entrant.lines else {}
     helped = ["exact interpreter"] if any(outcome.interpreted for outcome in outcomes) else []
     notes = [*benchmark.notes, *entrant.notes]
+    calls = [call for outcome in outcomes for call in outcome.answer.transcript]
+    if faults := Counter(call.fault for call in calls if call.fault):
+        listed = ", ".join(f"{count:,} {fault}" for fault, count in faults.most_common())
+        notes.append(f"Faulty replies of {entrant.label}, among {len(calls):,}: {listed}.")
     if config.split == "validation":
         notes.append("These are the validation games, and not the test games.")
     size, training = training_of(problem, entrant)
@@ -95,6 +99,7 @@ def record(
         by_kind={kind: summarise(part) for kind, part in by_kind(scores).items()},
         held_out=summarise(held_out) if held_out else None,
         cost={name: amount / len(games) for name, amount in sorted(cost.items())},
+        faults=dict(faults),
         notes=notes,
         fit=entrant.fit,
         training_accuracy=entrant.training_accuracy,
@@ -172,4 +177,4 @@ def _draw(problem: Problem, game: Game, answer: Answer) -> Record:
         "truth": solution.explanation if solution else None,
         "found": answer.explanation,
         "rivals": [(rival.explanation, rival.hits) for rival in answer.rivals[:RIVALS]],
-    }
+    } | ({"transcript": list(map(asdict, answer.transcript))} if answer.transcript else {})

@@ -26,6 +26,7 @@ from .predictions import check_destination, write_predictions
 from .provenance import code_of, provenance
 from .results import Entrant, record
 from .solving import solve_all
+from .workload import announce
 
 _ENDED = f"ended{SUFFIX}"
 """Marks the answers of a run that ended, but with errors."""
@@ -92,7 +93,7 @@ def _play(
     reports = model.assembly.reports()
     cache = Cache.scratch() if model.plan.has_objects else Cache(cache_folder() / "answers", code)
     hardware = [(report.device, report.threads) for report in reports.values()]
-    with cache.bench("answers", facts.key_without(), hardware) as folder:
+    with cache.bench("answers", facts.key_without(), hardware, config.fresh) as folder:
         if (folder / _ENDED).exists() and not mend:
             _forget(folder)
         before_solving, experimenter = perf_counter(), None
@@ -100,7 +101,8 @@ def _play(
             asked = folder / "questions"
             experimenter = Experimenter(solver, config, benchmark, problem.semantics, asked)
         player, games = experimenter or solver, benchmark.games
-        outcomes = solve_all(player, games, folder / "answers", progress, partial(mark, problem))
+        marker, at_once = partial(mark, problem), announce(model, games, folder)
+        outcomes = solve_all(player, games, folder / "answers", progress, marker, at_once)
         played = zip(games, outcomes, strict=True)
         unread = [game.id for game, o in played if o.interpreted and o.answer.tags is None]
         solving = sum(outcome.seconds for outcome in outcomes)

@@ -1,6 +1,7 @@
 """Collecting a solver's answers, so that neither a fault nor an interruption loses any."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from math import inf
 from numbers import Real
@@ -15,11 +16,12 @@ from attrs import frozen
 from elframe import bits
 from elframe.arrays import Bools
 from elframe.cache.journal import appending, entries
-from elframe.errors import ElframeError, describe
+from elframe.errors import ElframeError, FatalError, describe
 from elframe.interfaces import Solver
 from elframe.jsonl import Record
+from elframe.metering import side_by_side
 from elframe.progress import Progress
-from elframe.records import Answer, Conjecture, Game
+from elframe.records import Answer, Call, Conjecture, Game
 
 
 @frozen(eq=False)
@@ -41,15 +43,19 @@ def solve_all(
     journal: Path,
     progress: Progress,
     mark: Callable[[Game, Answer], Outcome],
+    concurrency: int | None = None,
 ) -> list[Outcome]:
     """Each game's outcome. Answers go to `journal` as they come, and those there are kept."""
     outcomes = _recover(journal, games)
     if outcomes:
         progress.note(f"Resuming with the {len(outcomes):,} answers of an earlier run.")
     left = [position for position in range(len(games)) if position not in outcomes]
-    with appending(journal) as keep, progress.task("Solving", len(games), len(outcomes)) as advance:
+    with (
+        appending(journal) as keep,
+        progress.task("Solving", len(games), len(outcomes)) as advance,
+        _attempts(solver, [games[row] for row in left], concurrency, progress) as attempts,
+    ):
         start = perf_counter()
-        attempts = _attempt(solver, [games[position] for position in left])
         for position, outcome in zip(left, attempts, strict=True):
             seconds = perf_counter() - start
             if outcome.error is None:
@@ -65,6 +71,17 @@ def solve_all(
     return [outcomes[position] for position in range(len(games))]
 
 
+@contextmanager
+def _attempts(
+    solver: Solver, games: Sequence[Game], concurrency: int | None, progress: Progress
+) -> Iterator[Iterator[Outcome]]:
+    if concurrency is None:
+        yield _attempt(solver, games)
+        return
+    with side_by_side(lambda g: [*_attempt(solver, [g])], games, concurrency, progress) as played:
+        yield (attrs.evolve(one, answer=meter.added_to(one.answer)) for [one], meter in played)
+
+
 def _attempt(solver: Solver, games: Sequence[Game]) -> Iterator[Outcome]:
     done = 0
     try:
@@ -73,6 +90,8 @@ def _attempt(solver: Solver, games: Sequence[Game]) -> Iterator[Outcome]:
             done += 1
         if done < len(games):
             raise ElframeError("The solver stopped without an answer.")
+    except FatalError:
+        raise
     except Exception as error:
         fault = describe(error)
     else:
@@ -125,6 +144,7 @@ def _recover(journal: Path, games: Sequence[Game]) -> dict[int, Outcome]:
         fields = record.pop("answer")
         fields["tags"] = unpack_tags(fields["tags"], games[position])
         fields["rivals"] = tuple(Conjecture(**rival) for rival in fields["rivals"])
+        fields["transcript"] = tuple(Call(**call) for call in fields["transcript"])
         outcomes[position] = Outcome(Answer(**fields), **record)
     return outcomes
 

@@ -5,4 +5,5 @@
 - `options`: from what a user typed to typed values.
 - `components`: a spec with its options, or a user's object in its place.
 - `builtin`: the exact interpreter and the enumerating generator.
+- `gymnasium`: the name of the active game there.
 """

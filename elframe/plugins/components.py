@@ -16,7 +16,7 @@ from attrs import frozen
 from elframe.cache.code import mentions
 from elframe.cache.contents import checksum, is_content
 from elframe.environment import Environment
-from elframe.errors import ElframeError, describe
+from elframe.errors import ElframeError, describe, redacted
 from elframe.files import home
 from elframe.hashing import digest
 from elframe.interfaces import ConjectureGenerator, Interpreter, Solver
@@ -99,8 +99,12 @@ class Component(Generic[S]):
     @property
     def changed_options(self) -> dict[str, str]:
         """The options that are not at their defaults, as a user would type them."""
-        usual, chosen = attrs.asdict(type(self.options)()), attrs.asdict(self.options)
+        usual, chosen = _public(type(self.options)(), "labelled"), _public(self.options, "labelled")
         return {key: spell(value) for key, value in chosen.items() if value != usual[key]}
+
+    @property
+    def recorded_options(self) -> dict[str, Any]:
+        return _public(self.options, "recorded")
 
     def build(self, *arguments: object) -> Any:
         """What the target makes of these arguments, which must keep its interface."""
@@ -149,6 +153,15 @@ def kind_of(value: object) -> type[Spec] | None:
 
 def _is_choice(field: "attrs.Attribute[Any]") -> bool:
     return get_origin(field.type) is Literal or hasattr(field.validator, "options")
+
+
+def _public(options: Any, mark: str) -> dict[str, Any]:
+    """The options that may be shown in that way, and no URL's password."""
+    return attrs.asdict(
+        options,
+        filter=lambda field, _: field.metadata.get(mark, True),
+        value_serializer=lambda _, __, value: redacted(value) if type(value) is str else value,
+    )
 
 
 def _path_digest(name: str) -> str | None:

@@ -28,9 +28,16 @@ class NoOptions:
     """The options of a plugin that has none."""
 
 
-def option(default: Any, help: str, **settings: Any) -> Any:
-    """A field of an attrs class of options, with the help that `elframe list` shows."""
-    return field(default=default, metadata={"help": help}, **settings)
+def option(
+    default: Any, help: str, *, labelled: bool = True, recorded: bool = True, **settings: Any
+) -> Any:
+    """A field of an attrs class of options, with the help that `elframe list` shows.
+
+    Unless `labelled`, it is left out of a solver's name in tables. Unless `recorded`, it is in no
+    record at all, which suits a secret, or a limit that changes no answer.
+    """
+    metadata = {"help": help, "labelled": labelled and recorded, "recorded": recorded}
+    return field(default=default, metadata=metadata, **settings)
 
 
 @frozen
@@ -67,6 +74,10 @@ class SolverSpec(Spec):
     options: type = NoOptions
     takes_interpreter: bool = False
     """Whether it criticises conjectures: `--interpreter`, `--strict`, `--conjectures` apply."""
+    needs_interpreter: bool = False
+    """Whether it is handed even the learned interpreter, and so learns none of its own."""
+    takes_budget: bool = True
+    """Whether `--conjectures` limits it, if it takes an interpreter."""
     needs_rules: bool = False
     """Whether it is given the language's rule list, which every result then shows."""
     explains: bool = True

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
+from attrs import evolve
+
 from elframe.arguments import checked
 from elframe.errors import ElframeError
 from elframe.evaluation.comparison import Comparison
@@ -62,7 +64,7 @@ def compare(
         given = [name for name, value in (sweeping | {"scheduler": scheduler}).items() if value]
         refuse_idle([*swept, *given], options, posed)
     made, failures = sweep(
-        grid(posed, unscored, seeds, swept, options),
+        [evolve(config, fresh=fresh) for config in grid(posed, unscored, seeds, swept, options)],
         jobs=jobs,
         threads=threads,
         scheduler=scheduler,
