@@ -6,7 +6,7 @@ from collections.abc import Set
 import numpy as np
 
 from elframe.arrays import Floats
-from elframe.exchange.replies import explanation_in
+from elframe.data.replies import explanation_in
 
 _BLOCK = re.compile(r"```+[\w+-]*[ \t\r]*\n(.*?)(?:```|\Z)", re.S)
 _NUMBER = re.compile(r"(?:(?:ask|test|element|number|no)\W+)*#?(\d{1,9})(?:[.):].*)?", re.I)

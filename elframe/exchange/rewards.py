@@ -11,11 +11,10 @@ from elframe.elements import Elements
 from elframe.environment import Environment
 from elframe.errors import ElframeError
 from elframe.experiment.config import Config, read_name
+from elframe.experiment.marking import undressed
 from elframe.experiment.problem import Problem
 from elframe.records import Game, Observations, Phenomenon, Solution
 from elframe.semantics import Semantics
-
-from .replies import explanation_in
 
 
 def reward(
@@ -32,14 +31,13 @@ def reward(
     if isinstance(env, Problem) and settings:
         raise ElframeError("A Problem has its settings already. Leave them out.")
     problem = env if isinstance(env, Problem) else _problem(env, json.dumps(settings, default=str))
-    semantics, reveal = problem.semantics, problem.naming.reveal
-    truth = _truth(problem, game)
+    semantics, truth = problem.semantics, _truth(problem, game)
     if semantics.meaning(truth) is None:
         raise ElframeError(f"The game's explanation {truth!r} is not one of this environment.")
     if not isinstance(explanation, str | None):
         raise ElframeError(f"An explanation is text, and not {type(explanation).__name__}.")
-    found = explanation_in(explanation or "", lambda t: semantics.meaning(reveal(t)) is not None)
-    return float(found is not None and semantics.equivalent(reveal(found), truth))
+    found = undressed(explanation or "", semantics.environment.language, problem.naming)
+    return float(found is not None and semantics.equivalent(found, truth))
 
 
 @lru_cache(maxsize=4)
