@@ -7,7 +7,7 @@ from attrs import frozen
 from elframe.errors import ElframeError
 from elframe.hashing import Random, derive_seed
 from elframe.records import Benchmark, Game, Phenomenon, Solution, TrainingSet
-from elframe.semantics import Semantics
+from elframe.semantics import Semantics, rarer_collections
 from elframe.sparse import SparseSemantics
 
 from .boards import shorten
@@ -91,6 +91,7 @@ class Builder:
     def benchmark(self) -> Benchmark:
         return self.complete(self.training)
 
+    @rarer_collections()
     def complete(self, training: TrainingSet) -> Benchmark:
         """The benchmark around its training set, which a caller may have kept from earlier."""
         settings = self._settings

@@ -60,7 +60,7 @@ class Productions:
         if size == 1:
             yield from ((word,) for word in self.words.get(symbol, ()))
         for parts in self.expansions.get(symbol, ()):
-            for sizes in _divisions(size, tuple(map(self._bounds, parts))):
+            for sizes in _divisions(size, tuple(map(self._bounds.__getitem__, parts))):
                 for pieces in product(*map(stock, parts, sizes)):
                     yield sum(pieces, ())
 
@@ -69,8 +69,12 @@ class Productions:
 
         @cache
         def phrase(symbol: str, start: int, end: int) -> Phrase | None:
+            if start < end and not (
+                words[start] in self._firsts[symbol] and words[end - 1] in self._lasts[symbol]
+            ):
+                return None
             if symbol in self.words:
-                return Phrase(symbol, start, end) if words[start] in self.words[symbol] else None
+                return Phrase(symbol, start, end)
             for parts in self.expansions[symbol]:
                 if (found := sequence(parts, start, end)) is not None:
                     return Phrase(symbol, start, end, found)
@@ -79,19 +83,43 @@ class Productions:
         def sequence(parts: Sequence[str], start: int, end: int) -> tuple[Phrase, ...] | None:
             if not parts:
                 return () if start == end else None
-            least, most = self._bounds(parts[0])
-            room = end - start - sum(self._bounds(part)[0] for part in parts[1:])
-            for size in range(least if parts[1:] else max(least, room), int(min(most, room)) + 1):
+            (least, most), others = self._bounds[parts[0]], parts[1:]
+            room = end - start - sum([self._bounds[part][0] for part in others])
+            for size in range(least if others else max(least, room), int(min(most, room)) + 1):
                 first = phrase(parts[0], start, start + size)
-                if first and (rest := sequence(parts[1:], start + size, end)) is not None:
+                if first and (rest := sequence(others, start + size, end)) is not None:
                     return first, *rest
             return None
 
         return phrase(START, 0, len(words))
 
-    def _bounds(self, symbol: str) -> tuple[int, float]:
-        """The least and the greatest size that a symbol may have."""
-        return (1, 1) if symbol in self.words else (int(min(self.shortest[symbol], 1)), inf)
+    @cached_property
+    def _bounds(self) -> dict[str, tuple[int, float]]:
+        """The least and the greatest size that each symbol may have."""
+        return {
+            symbol: (1, 1) if symbol in self.words else (int(min(fewest, 1)), inf)
+            for symbol, fewest in self.shortest.items()
+        }
+
+    @cached_property
+    def _firsts(self) -> dict[str, set[str]]:
+        return self._outermost(step=1)
+
+    @cached_property
+    def _lasts(self) -> dict[str, set[str]]:
+        return self._outermost(step=-1)
+
+    def _outermost(self, step: int) -> dict[str, set[str]]:
+        """The words that each symbol's phrases can open with, or read backwards, close with."""
+        found = {symbol: set(self.words.get(symbol, ())) for symbol in self.shortest}
+        for _ in self.expansions:
+            for symbol, choices in self.expansions.items():
+                for parts in choices:
+                    for part in parts[::step]:
+                        found[symbol] |= found[part]
+                        if self.shortest[part]:
+                            break
+        return found
 
 
 @cache

@@ -5,6 +5,7 @@ eight scenes, and the same connectives serve both.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -33,6 +34,20 @@ def _ranks(scenes: Elements, values: tuple[str, ...]) -> Ints:
     """`[scenes, places]`: which of one attribute's values each object has."""
     ranks = [next(values.index(f) for f in symbol if f in values) for symbol in scenes.alphabet]
     return scenes.lookup([np.int8(rank) for rank in ranks], pad=np.int8(0))
+
+
+# A search for rivals asks about the same two batches thousands of times.
+@lru_cache(64)
+def _having(scenes: Elements, *fields: str) -> Bits:
+    return _pack(scenes.has(*fields))
+
+
+@lru_cache(16)
+def _compared(scenes: Elements, word: str) -> Bits:
+    values, compare = _COMPARISONS[word]
+    ranks = _ranks(scenes, values)
+    of_focus = np.einsum("sp,sp->s", ranks, scenes.has(FOCUS))
+    return _pack(compare(ranks, of_focus[:, None]))
 
 
 def _some(objects: Bits) -> Bits:
@@ -83,23 +98,23 @@ class ObjectInterpreter(Compositional):
         return inner
 
     def of_focus(self, scenes: Elements, word: str) -> Bits:
-        return _some(_pack(scenes.has(_FIELDS.get(word, word), FOCUS)))
+        return _some(_having(scenes, _FIELDS.get(word, word), FOCUS))
 
     def quantified(self, scenes: Elements, word: str, group: Bits, _is: str, scope: Bits) -> Bits:
         return _QUANTIFIERS[word](group, scope)
 
     def noun(self, scenes: Elements, _object: str) -> Bits:
-        return _pack(scenes.has())
+        return _having(scenes)
 
     def other(self, scenes: Elements, _other: str) -> Bits:
-        return _pack(scenes.has(OTHER))
+        return _having(scenes, OTHER)
 
     def narrowed(self, scenes: Elements, condition: Bits, group: Bits) -> Bits:
         return condition & group
 
     def extreme(self, scenes: Elements, word: str) -> list[Bits]:
         """The objects of each size, from that end of the scale."""
-        return [_pack(scenes.has(size)) for size in (SIZES[::-1] if word == "largest" else SIZES)]
+        return [_having(scenes, size) for size in (SIZES[::-1] if word == "largest" else SIZES)]
 
     def outermost(self, scenes: Elements, by_size: list[Bits], group: Bits) -> Bits:
         found = np.zeros_like(group)
@@ -108,10 +123,7 @@ class ObjectInterpreter(Compositional):
         return found
 
     def feature(self, scenes: Elements, word: str) -> Bits:
-        return _pack(scenes.has(_FIELDS.get(word, word)))
+        return _having(scenes, _FIELDS.get(word, word))
 
     def comparison(self, scenes: Elements, word: str) -> Bits:
-        values, compare = _COMPARISONS[word]
-        ranks = _ranks(scenes, values)
-        of_focus = np.einsum("sp,sp->s", ranks, scenes.has(FOCUS))
-        return _pack(compare(ranks, of_focus[:, None]))
+        return _compared(scenes, word)

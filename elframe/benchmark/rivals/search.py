@@ -13,7 +13,7 @@ import numpy as np
 
 from elframe import bits
 from elframe.hashing import stream
-from elframe.semantics import Semantics, rarer_collections
+from elframe.semantics import Semantics
 from elframe.toolkit.grammar import Grammar
 
 from .edits import PhraseEdits, WordEdits
@@ -65,7 +65,6 @@ class RivalSearch:
         self._lengths = np.array(list(map(_length, self._shortest)))
         self._table = self._stack(self._rules)
 
-    @rarer_collections()
     def find(self, index: int) -> Rivals:
         """The rivals of one of the pool's classes."""
         rule = self._semantics.members[index][0]
@@ -79,10 +78,9 @@ class RivalSearch:
 
     def _nearest(self, disagreements: bits.Words, longest: int) -> list[str]:
         """The known rules of up to some length that disagree least with the true one."""
-        rows = np.flatnonzero(self._lengths <= longest)
-        distances = bits.count_rows(disagreements)[rows].astype(np.uint16)
-        order = np.argsort(distances, kind="stable")
-        return [self._shortest[row] for row in rows[order[:_MOST_EDITED]]]
+        count = np.searchsorted(self._lengths, longest, side="right")  # They rise.
+        order = np.argsort(bits.count_rows(disagreements[:count]).astype(np.uint16), kind="stable")
+        return [self._shortest[row] for row in order[:_MOST_EDITED]]
 
     def _near_edits(self, seeds: list[str], truth: bytes, longest: int) -> dict[str, bytes]:
         """A best-first search: it next edits the rule that is nearest in meaning to the truth."""
@@ -131,8 +129,7 @@ class RivalSearch:
         interpreter = self._semantics.environment.interpreter
         for start in range(0, len(new), _CHUNK):
             some = new[start : start + _CHUNK]
-            with rarer_collections():
-                chances = interpreter.probabilities(some, self._elements)
+            chances = interpreter.probabilities(some, self._elements)
             rows = bits.widen(np.packbits(chances > 0.5, axis=1))
             judged = np.flatnonzero(~np.isnan(chances[:, 0]))
             meanings |= {some[at]: rows[at].tobytes() for at in judged}
