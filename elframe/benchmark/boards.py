@@ -111,7 +111,7 @@ def _pool_rivals(semantics: Semantics, index: int, board: list[int]) -> bits.Wor
 def _unrefuted(disagreements: bits.Words, columns: Ints, board: list[int]) -> bits.Words:
     """The rivals that disagree somewhere, but not on the board. Columns are rows of the pool."""
     fitting = disagreements[bits.count_rows(disagreements & _mask(columns, board)) == 0]
-    return np.asarray(fitting[fitting.any(axis=1)])
+    return np.ascontiguousarray(fitting[fitting.any(axis=1)])
 
 
 def _refuters(disagreements: bits.Words, random: Random) -> list[int]:

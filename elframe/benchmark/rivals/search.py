@@ -63,7 +63,8 @@ class RivalSearch:
             self._rules[self._meanings[rule]].append(rule)
         self._shortest = [rules[0] for rules in self._rules.values()]
         self._lengths = np.array(list(map(_length, self._shortest)))
-        self._table = self._stack(self._rules)
+        # Rows are so short that NumPy is several times faster down the columns.
+        self._table = np.asfortranarray(self._stack(self._rules))
 
     def find(self, index: int) -> Rivals:
         """The rivals of one of the pool's classes."""
@@ -74,7 +75,8 @@ class RivalSearch:
         twins = [twin for twin in self._rules[truth] if _length(twin) <= length]
         twins += [edit for edit, meaning in edits.items() if meaning == truth]
         edited = self._stack(dict.fromkeys(edits.values())) ^ self._stack([truth])
-        return Rivals(np.concatenate([known, edited]), self._on_pool(twins, index))
+        on_probe = np.concatenate([known, np.asfortranarray(edited)])
+        return Rivals(on_probe, self._on_pool(twins, index))
 
     def _nearest(self, disagreements: bits.Words, longest: int) -> list[str]:
         """The known rules of up to some length that disagree least with the true one."""
