@@ -6,4 +6,5 @@
 - `parsing`: elements, explanations and tags as people write them.
 - `replies`: an explanation within free text.
 - `inferred_universe`: as much of a universe as training data shows.
+- `consistency`: whether tags are those of their explanations. `repeats`: what games ask twice.
 """

@@ -9,20 +9,20 @@ import attrs
 from elframe.arguments import checked
 from elframe.benchmark.builder import Builder
 from elframe.benchmark.cache import BenchmarkCache
-from elframe.benchmark.consistency import check_key, check_training
 from elframe.benchmark.diagnostics import oddities
 from elframe.benchmark.leakage import admit_environment, admit_games, admit_seen, seen_games
 from elframe.benchmark.noise import noisy_game, noisy_training
 from elframe.benchmark.probe import probe
-from elframe.benchmark.repeats import Repeats
 from elframe.benchmark.sketch import Sketch
 from elframe.benchmark.training_summary import TrainingSummary
 from elframe.cache.code import Code
 from elframe.cache.entries import Cache
+from elframe.data.consistency import check_key, check_training
 from elframe.data.folders import Folder
 from elframe.data.inferred_universe import InferredUniverse
 from elframe.data.paper_format import PublishedFolder, is_published
 from elframe.data.parsing import Parser
+from elframe.data.repeats import Repeats
 from elframe.data.sources import TRAIN, FolderSource, Source
 from elframe.elements import Element
 from elframe.environment import Environment

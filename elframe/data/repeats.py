@@ -6,9 +6,8 @@ import numpy as np
 from attrs import field, frozen
 
 from elframe.arrays import Bools
+from elframe.benchmark.sketch import hashes, with_tags
 from elframe.records import Benchmark
-
-from .sketch import hashes, with_tags
 
 
 @frozen(eq=False)
