@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from elframe import Phenomenon, TrainingSet
 from elframe.hashing import stream
-from elframe.search.criticism import alternate
+from elframe.records import alternate
 
 _CONSIDERED = 2000
 

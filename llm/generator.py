@@ -6,7 +6,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from elframe import Conjecture, ConjectureGenerator, Observations, Setup, Workload
-from elframe.search.criticism import LEADERS, alternate, hits
+from elframe.records import alternate
+from elframe.search.criticism import LEADERS, hits
 
 from .options import GeneratorOptions
 from .prompts import Refutation

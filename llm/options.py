@@ -11,7 +11,7 @@ class PromptOptions:
     examples: int = option(24, "The most explained phenomena in a prompt", validator=ge(0))
     example_size: int = option(8, "Observations shown of each", validator=ge(0))
     prompt_tokens: int = option(
-        8000, "The most tokens in a prompt. Examples are left out until it fits", validator=ge(1)
+        16_000, "The most tokens in a prompt. Examples are left out until it fits", validator=ge(1)
     )
     templates: str | None = option(None, "A folder of templates that replace the built-in ones")
 

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from math import ceil
 from typing import Any, NamedTuple
 
 from jinja2 import (
@@ -26,6 +27,7 @@ from .options import PromptOptions
 from .spelling import Speller
 
 _TOKEN = re.compile(rb"[A-Za-z]{1,3}|[^ ]")
+_MARGIN = 1.25  # For made-up words, which tokenizers cut finer than English.
 _MOST_WORDS = 300
 
 Rows = list[tuple[Element, bool]]
@@ -40,7 +42,7 @@ class Refutation(NamedTuple):
 
 def count_tokens(text: str) -> int:
     """An estimate that errs high, since each model has a tokenizer of its own."""
-    return len(_TOKEN.findall(text.encode(errors="replace")))
+    return ceil(_MARGIN * len(_TOKEN.findall(text.encode(errors="replace"))))
 
 
 def load_templates(folder: str | None) -> SandboxedEnvironment:

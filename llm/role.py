@@ -43,10 +43,11 @@ class ChatRole(Learner, ABC):
         calls = workload.games * each
         tokens = calls * count_tokens(prompt), calls * options.max_tokens
         price = self._price(*tokens)
+        bill = f", for at most ${max(price, 0.01):,.2f}" if price else ""
         self._setup.progress.note(
             f"The {self.role} expects up to {calls:,} calls to {options.model} at "
             f"{client.endpoint.url}, with about {tokens[0]:,} prompt tokens and at most "
-            f"{tokens[1]:,} completion tokens{f', for at most ${price:,.2f}' if price else ''}. "
+            f"{tokens[1]:,} completion tokens{bill}. "
             f"Stored replies are free. The run stops at llm.max_calls={options.max_calls}."
         )
 
