@@ -126,7 +126,7 @@ class Folder:
                 game if name or game.id not in ids else evolve(game, id=f"{game.id}-{number}")
             )
             ids.add(game.id)
-        return (games, *self._key(games)) if keyed else (games, {}, [])
+        return (games, *self._key(games)) if keyed and games else (games, {}, [])
 
     def _key(self, games: list[Game]) -> tuple[dict[str, Solution], list[str]]:
         sizes = {game.id: len(game.queries) for game in games}
@@ -136,8 +136,8 @@ class Folder:
             name = claim_id(record, ids, among=sizes)
             fields.update(record)
             tags = read_answers(record, "answers", sizes[name])
-            if (explanation := record.get("explanation")) is not None:
-                explanation = self._explanation(explanation)
+            written = record.get("explanation")
+            explanation = None if written in (None, "") else self._explanation(written)
             return name, self._solution(tags, explanation, record)
 
         key = dict(self._source.lines(KEY, read))

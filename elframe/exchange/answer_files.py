@@ -105,6 +105,12 @@ def _line(record: Record, game: Game) -> Record:
     return {
         "explanation": (explanation or "").strip() or None,
         "tags": pack_tags(tags),
-        "cost": {name: read_amount(f"The cost {name!r}", n) for name, n in amounts.items()},
-        "seconds": None if seconds is None else read_amount('"seconds"', seconds),
+        "cost": {k: _amount(f"The cost {k!r}", n) for k, n in amounts.items() if n is not None},
+        "seconds": None if seconds is None else _amount('"seconds"', seconds),
     }
+
+
+def _amount(what: str, value: object) -> float:
+    with suppress(ValueError):
+        value = float(value) if isinstance(value, str) else value
+    return read_amount(what, value)

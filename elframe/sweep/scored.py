@@ -15,6 +15,7 @@ from elframe.experiment.plan import Plan
 from elframe.experiment.problem import Problem
 from elframe.experiment.provenance import provenance
 from elframe.files import user_path
+from elframe.hashing import digest
 from elframe.plugins.options import convert
 from elframe.plugins.registry import registry
 from elframe.plugins.specs import SolverSpec
@@ -95,6 +96,6 @@ def _facts(run: Run) -> Settings:
 def _problem_of(config: Mapping[str, Any]) -> Settings:
     return {
         "env": config["env"],
-        "options": config["options"]["env"],
+        "options": digest(config["options"]["env"]),  # A stored run has lists for tuples.
         "data_digest": config["data_digest"],
     }

@@ -181,6 +181,7 @@ def test_the_report_draws_the_board_that_each_active_run_built(tmp_path):
 
 def test_a_chart_never_shows_the_majority_tag_as_a_solvers_score(toy, tmp_path, write_lines):
     elframe.export(data := tmp_path / "data", env="toy", games=1)
+    (data / "export.json").unlink()  # So that nothing says what the rules mean.
     path = write_lines(tmp_path / "none.jsonl", [{"id": toy.benchmark.games[0].id, "tags": None}])
     rows = elframe.Comparison([elframe.score(path, data=data, name="silent")]).rows
     assert [chart.caption for chart in charts(rows)] == ["T-Acc by kind of rule"]

@@ -86,7 +86,9 @@ def test_accents_read_alike_in_both_of_unicodes_forms(folder, write_lines):
 
 def test_null_in_the_key_is_the_same_as_nothing(folder, write_lines):
     nulls = dict.fromkeys(("explanation", "kind", "held_out"))
-    write_lines(folder / "key.jsonl", [KEY[0] | nulls, KEY[1] | {"held_out": True}])
+    write_lines(
+        folder / "key.jsonl", [KEY[0] | nulls, KEY[1] | {"held_out": True, "explanation": ""}]
+    )
     assert [solution.held_out for solution in read(folder).key.values()] == [False, True]
 
 
@@ -154,6 +156,7 @@ def test_a_bad_line_is_named(folder, name, line, message):
         ("train", json.dumps(TRAIN[0]).encode("utf-16"), "not UTF-8"),
         ("train", json.dumps(TRAIN[0] | {"explanation": "a*b"}).encode(), r'as in "a \* b"'),
         ("key", json.dumps(KEY[0] | {"answers": [1, 1]}).encode(), "2 tags for 1 queries"),
+        ("test", b"", "has no games"),
         ("test", None, "Cannot read .*test.jsonl"),
     ],
 )

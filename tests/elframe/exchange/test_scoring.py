@@ -54,7 +54,12 @@ def test_batches_add_up_and_later_answers_replace_earlier_ones(right, score):
 
 
 def test_costs_and_seconds_are_taken(right, score):
-    run = score([line | {"cost": {"usd": 0.0085, "tokens": 7}, "seconds": 1.5} for line in right])
+    run = score(
+        [
+            line | {"cost": {"usd": 0.0085, "tokens": "7", "eur": None}, "seconds": 1.5}
+            for line in right
+        ]
+    )
     assert run.record.cost == pytest.approx({"tokens": 7, "usd": 0.0085})
     assert run.record.seconds.solve == 15
     run = score([right[0] | {"cost": 0.5}, *right[1:]])
@@ -163,6 +168,13 @@ def test_answers_belong_to_the_problem_that_they_were_scored_on(right, score, tm
         with pytest.raises(ElframeError, match="'mine' was not scored on this problem"):
             elframe.compare(env=other, solver="mine")
     assert elframe.compare(env="toy", solver={"Ours": "mine"}).rows[0].label == "Ours"
+
+
+def test_answers_are_found_for_an_environment_with_lists_among_its_options(score):
+    env = "odeen:length=3,colours=red,relations="
+    [game] = elframe.Problem(elframe.Config.of(env=env, games=1)).test.games
+    run = score([{"id": game.id, "tags": None}], env=env, games=1)
+    assert elframe.compare(env=env, solver="mine").rows[0].runs[0].id == run.id
 
 
 def test_settings_beside_only_scored_names_are_refused(right, score):
