@@ -45,7 +45,7 @@ class ChatRole(Learner, ABC):
         price = self._price(*tokens)
         bill = f", for at most ${max(price, 0.01):,.2f}" if price else ""
         self._setup.progress.note(
-            f"The {self.role} expects up to {calls:,} calls to {options.model} at "
+            f"The {self.role} expects {calls:,} calls to {options.model} at "
             f"{client.endpoint.url}, with about {tokens[0]:,} prompt tokens and at most "
             f"{tokens[1]:,} completion tokens{bill}. "
             f"Stored replies are free. The run stops at llm.max_calls={options.max_calls}."

@@ -21,7 +21,7 @@ def test_the_solver_is_scored_by_meaning_and_charged_by_token(play, server, list
     assert run.record.label == "llm:interpreter=exact,examples=6,model=mock,temperature=0.5"
     assert {request["temperature"] for request in server.requests} == {0.5}
     assert server.headers[0]["Authorization"] == f"Bearer {server.key}"
-    assert any(re.search(r"up to 4 calls .* [\d,]+ prompt tokens.*\$", n) for n in listener.notes)
+    assert any(re.search(r"expects 4 calls .* [\d,]+ prompt tokens.*\$", n) for n in listener.notes)
 
 
 def test_the_solver_is_handed_the_learned_interpreter_by_default(server):
