@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from .cache import reads
 from .elements import Element, Elements, Symbol
-from .environment import Environment, Examples
+from .environment import Environment, Examples, Notation
 from .errors import ElframeError, FatalError
 from .interfaces import ConjectureGenerator, Glyph, Interpreter, Language, Solver, Universe
 from .plugins import gymnasium
@@ -134,6 +134,7 @@ __all__ = [
     "InterpreterSpec",
     "Language",
     "Model",
+    "Notation",
     "Observations",
     "Phenomenon",
     "Problem",

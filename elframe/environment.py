@@ -42,6 +42,15 @@ class Examples(ABC):
         return None
 
 
+@frozen
+class Notation:
+    """How people write explanations, where that is not as tokens with spaces between them."""
+
+    name: str
+    """What they call one, such as `formula`. It is a key in the JSON of `explain`."""
+    write: Callable[[str], str]
+
+
 def _never(explanation: str) -> bool:
     return False
 
@@ -74,6 +83,8 @@ class Environment:
     """How many elements stand in for a universe that cannot be listed, if not the usual number."""
     examples: Examples | None = None
     """If given, every rule is shown, asked about and compared on elements that are made for it."""
+    notation: Notation | None = None
+    """If given, `explain` prints explanations in it."""
 
     def __attrs_post_init__(self) -> None:
         for one in fields(Environment):

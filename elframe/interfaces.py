@@ -33,6 +33,8 @@ class Universe(ABC):
 
     ordered: bool = True
     """Whether the order of an element's places matters."""
+    verbatim: bool = False
+    """Whether elements are free text, so that what a user types is never trimmed or decoded."""
 
     @abstractmethod
     def parse(self, text: str) -> Element:

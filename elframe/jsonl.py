@@ -18,10 +18,10 @@ _VALUE = re.compile(r"[^\s,\ufeff]")
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
+def open_text(path: Path, newline: str | None = None) -> Iterator[TextIO]:
     """A user's text file, with or without a byte-order mark."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
+        with path.open(encoding="utf-8-sig", newline=newline) as file:
             yield file
     except UnicodeDecodeError:
         raise ElframeError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None

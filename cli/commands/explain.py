@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-import attrs
 import click
 
 import elframe
 from elframe import Config, Explained
 from elframe.experiment.plan import Plan
 from elframe.plugins.options import spell
+from elframe.search.explaining import LEADING
 
 from ..progress import watched
-from ..render.text import EMPTY, print_json, printable
+from ..render.text import print_json, printable
 from .options import PROBLEM, TRAINING, json_option, save_option, settings
-
-_LISTED = 10
 
 
 @click.command("explain")
@@ -27,7 +25,7 @@ def command(board: str, as_json: bool, save: str | None, **chosen: Any) -> None:
     """Find the rule behind a board: a CSV file with the columns `element` and `tag`."""
     explained = watched(elframe.explain, board, save=save, **chosen)
     if as_json:
-        print_json(attrs.asdict(explained))
+        print_json(explained.summary)
         return
     click.echo("\n".join(map(printable, describe(explained))))
     if explained.explanation is None and (remedies := _remedies(Config.of(**chosen))):
@@ -51,22 +49,19 @@ def describe(found: Explained, noun: str = "line") -> Iterator[str]:
         yield "No explanation that was tried fits every row."
         if found.nearest:
             right = found.rows - len(found.refuted_by)
-            yield f"The nearest fits {right} of {found.rows}: {found.nearest}"
+            yield f"The nearest fits {right} of {found.rows}: {found.written(found.nearest)}"
             yield "It is refuted by:"
             yield from _listed(
-                [
-                    f"{noun} {r.line}: {r.element or EMPTY} is {spell(r.tag)}"
-                    for r in found.refuted_by
-                ]
+                [f"{noun} {r.line}: {_cell(r.element)} is {spell(r.tag)}" for r in found.refuted_by]
             )
     elif not found.alternatives:
-        yield found.explanation
+        yield found.written(found.explanation)
         yield f"It fits every row of {found.rows}, and no other meaning that was tried does."
     else:
-        fitting = [found.explanation, *found.alternatives]
-        yield found.explanation
+        fitting = list(map(found.written, (found.explanation, *found.alternatives)))
+        yield fitting[0]
         yield f"The board does not settle it: at least {len(fitting):,} different meanings fit."
-        yield f"The tag of {found.question or EMPTY} would best tell them apart. They predict:"
+        yield f"The tag of {_cell(found.question or '')} would best tell them apart. They predict:"
         yield from _listed(
             [f"{spell(tag):7}{text}" for tag, text in zip(found.predictions, fitting, strict=True)]
         )
@@ -74,7 +69,14 @@ def describe(found: Explained, noun: str = "line") -> Iterator[str]:
         yield "This rests on the learned interpreter, which can misread an explanation."
 
 
+def _cell(element: str) -> str:
+    """The element as a board file takes it, in quotes if its ends would otherwise be in doubt."""
+    if element and element == element.strip() and not {",", '"'} & set(element):
+        return element
+    return '"' + element.replace('"', '""') + '"'
+
+
 def _listed(lines: list[str]) -> Iterator[str]:
-    yield from (f"  {line}" for line in lines[:_LISTED])
-    if len(lines) > _LISTED:
-        yield f"  and {len(lines) - _LISTED:,} more"
+    yield from (f"  {line}" for line in lines[:LEADING])
+    if len(lines) > LEADING:
+        yield f"  and {len(lines) - LEADING:,} more"

@@ -1,7 +1,9 @@
 """A user's board: a CSV file with the columns `element` and `tag`, as spreadsheets save it."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from io import StringIO
 from operator import itemgetter
 from os import PathLike
 from pathlib import Path
@@ -13,7 +15,7 @@ from elframe.elements import Element, Elements, identity
 from elframe.errors import ElframeError, located
 from elframe.files import user_path
 from elframe.interfaces import Universe
-from elframe.jsonl import open_text
+from elframe.jsonl import open_text, quote
 from elframe.records import Observations
 
 from .parsing import Parser, read_tags
@@ -65,12 +67,13 @@ def _zipped(columns: Mapping[str, Any]) -> list[tuple[Any, ...]]:
 
 def read_board(path: Path, universe: Universe) -> list[BoardRow]:
     """The different rows of a board file."""
-    with open_text(path) as file:
+    with open_text(path, newline="") as file:
         text = file.read(MAX_CHARACTERS + 1)
     with located(str(path)):
         if len(text) > MAX_CHARACTERS:
             raise ElframeError(f"A board file has at most {MAX_CHARACTERS:,} characters.")
-        return read_rows(_cells(text.split("\n")), universe, "Line")
+        lines = StringIO(text, newline="").readlines()
+        return read_rows(_cells(lines, universe.verbatim), universe, "Line")
 
 
 def read_rows(
@@ -99,13 +102,29 @@ def observations(rows: Sequence[BoardRow]) -> Observations:
     return Observations(Elements.of(row.element for row in rows), tags)
 
 
-def _cells(lines: list[str]) -> Iterator[tuple[int, str, str]]:
+def remarks(rows: Sequence[BoardRow], universe: Universe) -> Iterator[str]:
+    """What a user may not have meant."""
+    if len({row.tag for row in rows}) == 1:
+        yield "Every row has the same tag. Add one with the other to say more."
+    texts = [universe.format(row.element) for row in rows] if universe.verbatim else []
+    if blank := [text for text in texts if not text or text != text.strip()]:
+        yield (
+            "Elements that are empty, or start or end with white space, are taken as they are: "
+            f"{len(blank):,}, such as {quote(blank[0])}."
+        )
+
+
+def _cells(lines: list[str], verbatim: bool) -> Iterator[tuple[int, str, str]]:
     """Each observation's line, element and tag."""
     start, delimiter, header = _find_header(lines)
     for name in _COLUMNS:
         if header.count(name) > 1:
             raise ElframeError(f"Line {start}: Two columns are called {name!r}. Rename one.")
-    for number, cells in _records(lines, start, delimiter):
+    # Spaces around the column's own name show that spaces there are only layout.
+    padded = "element" not in re.split(f'[{delimiter}"\r\n]', lines[start - 1].casefold())
+    exact = verbatim and not padded
+    for number, written in _records(lines, start, delimiter, exact):
+        cells = [cell.strip() for cell in written]
         if [cell.casefold() for cell in cells] == header or cells == ["```"]:
             continue  # Two boards were joined, or this one was copied from a chat with its fence.
         if any(cells[len(header) :]):
@@ -113,47 +132,62 @@ def _cells(lines: list[str]) -> Iterator[tuple[int, str, str]]:
                 f"Line {number} has more cells than the header. Put double quotes around an "
                 f"element that contains {delimiter!r}."
             )
-        named = dict(zip(header, cells, strict=False))
+        named, line = dict(zip(header, cells, strict=False)), lines[number - 1]
         if not any(map(named.get, _COLUMNS)):
             continue  # It has only a note, or the number of a row that was never filled in.
-        if not named.get("tag"):
+        if not (tag := named.get("tag") if "tag" in header else "true"):
             raise ElframeError(f"Line {number} has no tag. Fill it in, or remove the line.")
         # A blank cell may be a slip, but quotes are meant. The reader has lost them, so look again.
-        written = dict(zip(header, lines[number - 1].split(delimiter), strict=False))
-        if not named.get("element") and written.get("element", "").strip() != '""':
+        raw = dict(zip(header, line.split(delimiter), strict=False)).get("element", "")
+        if verbatim and "element" in named:
+            element = written[header.index("element")]
+            yield number, element if exact or raw.strip()[:1] == '"' else element.strip(), tag
+        elif named.get("element") or raw.strip() == '""':
+            yield number, named["element"], tag
+        else:
             raise ElframeError(
                 f"Line {number} has no element. Fill it in, or remove the line. "
-                "The empty element is written []."
+                'The empty element is written [] or "".'
             )
-        yield number, named["element"], named["tag"]
 
 
 def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     """The header's line, delimiter and names. Whatever stands above it is a title."""
-    for number, line in enumerate(map(str.casefold, lines), start=1):
+    folded = [line.casefold().strip("\r\n") for line in lines]
+    for number, line in enumerate(folded, start=1):
         for delimiter in _DELIMITERS if all(name in line for name in _COLUMNS) else ():
-            _, names = next(_records([line], 0, delimiter))
-            if set(_COLUMNS) <= set(names):
+            _, cells = next(_records([line], 0, delimiter))
+            if set(_COLUMNS) <= set(names := [cell.strip() for cell in cells]):
                 return number, delimiter, names
-    raise ElframeError("No line names the two columns. Start the board with the line: element,tag")
+    for number, line in enumerate(folded, start=1):
+        if line.strip(' "') == "element":  # A list of positives.
+            return number, ",", ["element"]
+    raise ElframeError(
+        "No line names the two columns. Start the board with the line: element,tag\n"
+        "If every row is true, the line `element` will do."
+    )
 
 
-def _records(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The trimmed cells of the records after `start` lines, with the line where each begins."""
+def _records(
+    lines: list[str], start: int, delimiter: str, exact: bool = False
+) -> Iterator[tuple[int, list[str]]]:
+    """The cells of the records after `start` lines, with the line where each begins."""
     ended = False
 
     def feed() -> Iterator[str]:
         nonlocal ended
-        yield from (line + "\n" for line in lines[start:])
+        yield from lines[start:]
         ended = True
 
-    reader, number = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True), start + 1
+    reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=not exact, strict=exact)
+    number = start + 1
     try:
         for cells in reader:
             # The reader takes all that follows an open quote for one cell, and says nothing.
             if ended and len(lines) > 1:
                 raise csv.Error("a double quote is never closed")
-            yield number, [cell.strip() for cell in cells]
+            yield number, cells
             number = start + reader.line_num + 1
     except csv.Error as error:
-        raise ElframeError(f"Line {number} is not CSV: {error}.") from None
+        advice = ' An element such as "a"b is written """a""b".' if exact else ""
+        raise ElframeError(f"Line {number} is not CSV: {error}.{advice}") from None

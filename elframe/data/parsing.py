@@ -60,7 +60,8 @@ class Parser:
 
     def typed(self, value: object) -> Element:
         """From a command line or a board, where a string may also be JSON."""
-        if isinstance(value, str) and value.lstrip().startswith(("[", '"')):
+        verbatim = self._universe and self._universe.verbatim
+        if not verbatim and isinstance(value, str) and value.lstrip().startswith(("[", '"')):
             with suppress(ValueError, RecursionError):
                 value = json.loads(value)
         return self.element(value)

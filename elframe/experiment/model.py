@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self, overload
 
 from elframe.arguments import checked
-from elframe.data.board_csv import Board, BoardRow, observations, read_any
+from elframe.data.board_csv import Board, BoardRow, observations, read_any, remarks
 from elframe.elements import Elements
 from elframe.errors import ElframeError, check_words, located
 from elframe.files import check_free, drafts, user_path
@@ -122,8 +122,8 @@ class Model:
         if isinstance(board, Observations):
             board = zip(board.elements, board.tags.tolist(), strict=True)
         rows = read_any(board, self.problem.universe)
-        if len({row.tag for row in rows}) == 1:
-            self.progress.note("Every row has the same tag. Add one with the other to say more.")
+        for remark in remarks(rows, self.problem.universe):
+            self.progress.note(remark)
         return self.explain_rows(rows)
 
     def explain_rows(self, rows: Sequence[BoardRow]) -> Explained:

@@ -8,8 +8,9 @@ from typing import Any, overload
 from elframe.arguments import checked
 from elframe.data.board_csv import Board
 from elframe.errors import ElframeError
-from elframe.experiment.config import Config
+from elframe.experiment.config import Config, Settings, read_name
 from elframe.experiment.model import Model, Words
+from elframe.experiment.plan import Plan
 from elframe.files import user_path
 from elframe.plugins.specs import LEARNED
 from elframe.progress import Progress
@@ -52,7 +53,13 @@ def explain(
     progress: Progress | None = None,
     **settings: object,
 ) -> Explained:
-    """What explains the board. `settings` are the fields of `Config`."""
+    """What explains the board. `settings` are the fields of `Config`.
+
+    Parts that are not named are those that the environment recommends, unless there is a model
+    to save or load, or data to learn from.
+    """
+    if save is None:
+        settings |= _recommended_parts(settings)
     with _consulted(Model(Config.of(**settings), progress), save) as model:
         return model.explain(board)
 
@@ -63,6 +70,18 @@ def load(
 ) -> Model:
     """The model that was saved in a folder, which it has no further need of."""
     return Model(Config.of(**settings | {"load": user_path(folder)}), progress).fit()
+
+
+def _recommended_parts(settings: Settings) -> Settings:
+    plan = Plan.of(config := Config.of(**settings))
+    if plan.env is None or config.load or config.data:
+        return {}
+    after_colon = read_name(settings.get("solver"), "solver")
+    return {
+        role: name
+        for role, name in plan.env.spec.explain_with.items()
+        if settings.get(role) is None and role not in after_colon and not plan.is_idle(role)
+    }
 
 
 @contextmanager

@@ -4,7 +4,7 @@ A spec names its code as `"package.module:attribute"`, which is imported on firs
 listing plugins stays quick.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pkgutil import resolve_name
 from typing import Any
 
@@ -65,6 +65,8 @@ class EnvironmentSpec(Spec):
     version: int = 1
     """Raise it whenever the benchmark changes, so that old scores can be told apart."""
     options: type = NoOptions
+    explain_with: Mapping[str, str] = field(factory=dict, hash=False)
+    """The `generator` and the `interpreter` that `explain` uses, unless the user names others."""
 
 
 @frozen(kw_only=True)

@@ -1,16 +1,18 @@
 """The scientist problem, on a user's own board."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import asdict, evolve, field, filters, frozen
 
 from elframe.benchmark.pools import some_elements, some_examples
 from elframe.data.board_csv import BoardRow, observations
 from elframe.elements import Elements
-from elframe.environment import Environment
+from elframe.environment import Environment, Notation
 from elframe.hashing import stream
 from elframe.interfaces import Interpreter, Universe
+from elframe.jsonl import Record
 from elframe.semantics import MAX_ELEMENTS
 from elframe.sparse import classify, counterexamples
 
@@ -18,8 +20,10 @@ from .criticism import hits
 from .questions import choose_question
 
 MAX_COMPARED = 2_000
+LEADING = 10
+"""So many meanings are shown. Where rules have their own examples, these choose the question."""
 _NETWORK_ELEMENTS = 1024  # Enough to tell most meanings apart, and quick for any interpreter.
-_EXEMPLIFIED, _EXAMPLES = 16, 1024
+_EXAMPLES = 1024
 
 
 @frozen
@@ -49,6 +53,32 @@ class Explained:
     rows: int
     checked_by: str
     """The interpreter on whose word all this rests."""
+    notation: Notation | None = field(default=None, repr=False)
+
+    def written(self, explanation: str) -> str:
+        """An explanation as people write it."""
+        return self.notation.write(explanation) if self.notation else explanation
+
+    @property
+    def summary(self) -> Record:
+        """What `elframe explain --json` prints."""
+        return asdict(self, filter=filters.exclude("notation")) | self._in_notation()
+
+    def _in_notation(self) -> Record:
+        if self.notation is None:
+            return {}
+        name, write = self.notation.name, self.notation.write
+        return {
+            name: self.explanation and write(self.explanation),
+            f"alternative_{name}s": tuple(map(write, self.alternatives)),
+            f"nearest_{name}": self.nearest and write(self.nearest),
+        }
+
+    def __getattr__(self, name: str) -> Any:
+        """The keys that a notation adds to `summary` are attributes, as the others are."""
+        if name == "notation" or name not in (added := self._in_notation()):
+            raise AttributeError(f"'Explained' object has no attribute {name!r}")
+        return added[name]
 
 
 def examine(
@@ -60,7 +90,9 @@ def examine(
 ) -> Explained:
     """Holds a solver's conjectures, the likeliest first, against the board."""
     board = observations(rows)
-    found = Explained(rows=len(rows), checked_by="exact" if environment else "learned")
+    found = Explained(rows=len(rows), checked_by="learned")
+    if environment:
+        found = evolve(found, checked_by="exact", notation=environment.notation)
     if not conjectures:
         return found
     chances = interpreter.probabilities(conjectures, board.elements)
@@ -68,7 +100,8 @@ def examine(
     readable = np.flatnonzero(~np.isnan(chances).any(axis=1))
     if fitting := [conjectures[index] for index in readable if not wrong[index].any()]:
         meanings, pool = _meanings(fitting[:MAX_COMPARED], interpreter, environment, universe)
-        return _compare(found, meanings, interpreter, pool, universe)
+        voters = LEADING if environment and environment.examples else len(meanings)
+        return _compare(found, meanings, voters, interpreter, pool, universe)
     if not len(readable):
         return found
     nearest = readable[wrong[readable].sum(axis=1).argmin()]
@@ -87,7 +120,7 @@ def _meanings(
     random = stream("explain")
     if environment and (examples := environment.examples):
         classes = classify(examples, interpreter, fitting)
-        first, *others = leading = [members[0] for members in classes[:_EXEMPLIFIED]]
+        first, *others = leading = [members[0] for members in classes[:LEADING]]
         decisive = [counterexamples(examples, interpreter, first, other) for other in others]
         drawn = some_examples(examples, leading, _EXAMPLES, random)
         return classes, Elements.concatenate([drawn, *decisive])
@@ -101,6 +134,7 @@ def _meanings(
 def _compare(
     found: Explained,
     meanings: list[list[str]],
+    voters: int,
     interpreter: Interpreter,
     pool: Elements,
     universe: Universe,
@@ -111,7 +145,7 @@ def _compare(
         return evolve(found, explanation=first)
     # Among equally good questions the first is chosen, and a short one is the easiest to answer.
     order = np.argsort(pool.lengths, kind="stable")
-    best = order[[choose_question(interpreter, kept, pool[order]) or 0]]
+    best = order[[choose_question(interpreter, kept[:voters], pool[order]) or 0]]
     return evolve(
         found,
         explanation=first,

@@ -4,21 +4,26 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from elframe import Elements, Environment, Examples, Observations
+from elframe import Elements, Environment, Examples, Notation, Observations
 from elframe.hashing import Random
 
 from .equivalence import counterexample, shortest_matches
 from .examples import draw_examples
 from .interpreter import RegexInterpreter
 from .language import RegexLanguage
-from .parser import parse
+from .parser import join, parse
 from .spelling import tokens
 from .universe import Strings, to_elements
 
 
 def build(options: None = None) -> Environment:
     return Environment(
-        Strings(), RegexLanguage(), RegexInterpreter(), kind=kind, examples=RegexExamples()
+        Strings(),
+        RegexLanguage(),
+        RegexInterpreter(),
+        kind=kind,
+        examples=RegexExamples(),
+        notation=Notation("pattern", join),
     )
 
 

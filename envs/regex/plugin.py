@@ -6,7 +6,9 @@ from elframe import EnvironmentSpec, GeneratorSpec, hookimpl
 @hookimpl
 def elframe_environments() -> list[EnvironmentSpec]:
     summary = "ASCII strings, and regular expressions that match them"
-    return [EnvironmentSpec("regex", summary, "elframe_regex.environment:build")]
+    target = "elframe_regex.environment:build"
+    parts = {"generator": "patterns", "interpreter": "exact"}
+    return [EnvironmentSpec("regex", summary, target, explain_with=parts)]
 
 
 @hookimpl

@@ -37,6 +37,8 @@ def to_texts(elements: Elements) -> list[str]:
 class Strings(Universe):
     """A string is written as itself, with no quotes and no escapes."""
 
+    verbatim = True
+
     def parse(self, text: str) -> Element:
         for place, character in enumerate(text):
             if ord(character) >= CODES:
