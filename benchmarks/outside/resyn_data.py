@@ -5,19 +5,20 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-import numpy as np
+from elframe import ElframeError
 
-from elframe import Game, Observations
-from elframe.arrays import Bools
-from elframe_regex.universe import to_elements
+PARTS = ("held-out", "tuning")
 
-PARTS = ("tuning", "held-out")
+Tagged = list[tuple[str, bool]]
 
 
 class PublishedGame(NamedTuple):
-    game: Game
-    tags: Bools
+    id: str
+    board: Tagged
+    queries: list[str]
+    tags: list[bool]
     """Of the queries."""
+    their_pattern: str | None
     their_all_right: bool
     their_correlation: float
 
@@ -35,8 +36,16 @@ def read_games(path: Path, part: str) -> dict[str, list[PublishedGame]]:
     The tuning part has every other one of each source's even-numbered games, from the first on.
     It is the same in the whole download as in a file of the even-numbered games alone.
     """
-    with path.open("rb") as file:
-        records = _PlainUnpickler(file).load()
+    try:
+        with path.open("rb") as file:
+            return _split(_PlainUnpickler(file).load(), part)
+    except (OSError, EOFError, pickle.UnpicklingError) as error:
+        raise ElframeError(f"Cannot read {path}: {error}") from None
+    except (LookupError, TypeError, ValueError) as error:
+        raise ElframeError(f"{path} is not like set2regex_resyn.pkl: {error!r}") from None
+
+
+def _split(records: dict[int, dict[str, Any]], part: str) -> dict[str, list[PublishedGame]]:
     even = defaultdict(list)
     for number in sorted(records):
         if number % 2 == 0:
@@ -50,12 +59,12 @@ def read_games(path: Path, part: str) -> dict[str, list[PublishedGame]]:
 
 
 def _game(number: int, record: dict[str, Any]) -> PublishedGame:
-    board = _observations(record["positive_strings"], record["negative_strings"])
-    queries = _observations(record["valid_positive_strings"], record["valid_negative_strings"])
-    game = Game(board, queries.elements, str(number))
-    return PublishedGame(game, queries.tags, bool(record["example_match"]), record["mcc"])
+    board = _tagged(record["positive_strings"], record["negative_strings"])
+    queries = _tagged(record["valid_positive_strings"], record["valid_negative_strings"])
+    texts, tags = map(list, zip(*queries, strict=True))
+    theirs = record["regex"], bool(record["example_match"]), float(record["mcc"])
+    return PublishedGame(str(number), board, texts, tags, *theirs)
 
 
-def _observations(positives: list[str], negatives: list[str]) -> Observations:
-    tags = np.arange(len(positives) + len(negatives)) < len(positives)
-    return Observations(to_elements([*positives, *negatives]), tags)
+def _tagged(positives: list[str], negatives: list[str]) -> Tagged:
+    return [(text, True) for text in positives] + [(text, False) for text in negatives]

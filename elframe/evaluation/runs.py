@@ -5,7 +5,7 @@ need only the small ones.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from io import BytesIO
@@ -69,7 +69,8 @@ class Run:
     def is_whole(self) -> bool:
         """Whether every part passes its checksum."""
         with suppress(ElframeError), self._reading(), ZipFile(self.path) as archive:
-            return all(archive.read(f"{part}.json") for part in ("scores", "games"))
+            parts = {"scores.json", "games.json", *archive.namelist()}
+            return all(map(archive.read, parts))
         return False
 
     def damaged(self, cause: object) -> ElframeError:
@@ -95,6 +96,13 @@ class Run:
     def games(self) -> list[Record]:
         """For each of `scores`, the `board` as drawn, the `truth`, what was `found`, `rivals`."""
         return list(self._read("games"))
+
+    @cached_property
+    def answers(self) -> dict[str, Record]:
+        """By id, the `tags` and `probabilities` of each game that has at most 100 queries."""
+        with self._reading(), ZipFile(self.path) as archive:
+            kept = "answers.json" in archive.namelist()
+        return dict(self._read("answers")) if kept else {}
 
     def _read(self, part: str) -> Any:
         with self._reading(), ZipFile(self.path) as archive:
@@ -129,12 +137,17 @@ def data_frame(rows: Iterable[Record]) -> "pd.DataFrame":
 
 
 def save_run(
-    record: RunRecord, scores: Sequence[GameScore], games: Sequence[Record], progress: Progress
+    record: RunRecord,
+    scores: Sequence[GameScore],
+    games: Sequence[Record],
+    answers: Mapping[str, Record],
+    progress: Progress,
 ) -> Run:
     parts = {
         "summary": attrs.asdict(record),
         "scores": [attrs.asdict(score) for score in scores],
         "games": games,
+        "answers": answers,
     }
     with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
         for name, content in parts.items():

@@ -21,6 +21,7 @@ from .problem import Problem
 from .solving import Outcome
 
 RIVALS = 5
+_KEPT_QUERIES = 100  # With more, the tags would outweigh all the rest of a run.
 
 
 @frozen(kw_only=True)
@@ -55,6 +56,11 @@ def record(
     `boards` are what an active solver saw in place of the games' own, which still pair the runs.
     """
     config, copies = problem.config, problem.repeats.copies
+    answers = {
+        game.id: _kept(outcome.answer)
+        for game, outcome in zip(benchmark.games, outcomes, strict=True)
+        if len(game.queries) <= _KEPT_QUERIES
+    }
     outcomes = [o for g, o in zip(benchmark.games, outcomes, strict=True) if g.id not in copies]
     games = tuple(game for game in benchmark.games if game.id not in copies)
     scores = score_games(problem, games, outcomes)
@@ -107,7 +113,7 @@ def record(
         seconds=seconds(),
         **asdict(facts),
     )
-    return save_run(stored, scores, drawn, problem.progress)
+    return save_run(stored, scores, drawn, answers, problem.progress)
 
 
 def score_games(
@@ -166,6 +172,11 @@ def training_of(problem: Problem, entrant: Entrant) -> tuple[TrainingSize, str |
     if not entrant.trained:
         return TrainingSize(*problem.unbuilt_size), None
     return TrainingSize(**problem.training_summary.size), problem.training_summary.fingerprint
+
+
+def _kept(answer: Answer) -> Record:
+    arrays = {"tags": answer.tags}
+    return {name: None if array is None else array.tolist() for name, array in arrays.items()}
 
 
 def _draw(problem: Problem, game: Game, answer: Answer) -> Record:
