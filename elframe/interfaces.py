@@ -171,6 +171,10 @@ class ConjectureGenerator(Learner, ABC):
         """New tries, the most promising first, in the light of the best refuted conjectures."""
         return ()
 
+    def log_prior(self, explanations: Sequence[str]) -> Floats | None:
+        """How likely each is before any board is seen. With None, the order of proposal says."""
+        return None
+
     def stages(self, budget: int) -> Sequence[int]:
         """The counts that `propose` is asked for, one after another until a conjecture fits.
 

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from attrs import field, frozen
 
-from .arrays import Bools, Ints
+from .arrays import Bools, Floats, Ints
 from .elements import Elements
 from .hashing import digest
 
@@ -149,6 +149,8 @@ class Answer:
     """Counts of work: `conjectures` tried and `skipped`, `questions`, and each network's calls."""
     tried: Sequence[str] = field(default=(), repr=False)
     """Every conjecture that met the board, from which a failure's cause is told."""
+    probabilities: Floats | None = field(default=None, repr=False)
+    """Each query's chance of being true. Where rivals are many, it may differ from the tag."""
     transcript: tuple[Call, ...] = field(default=(), repr=False)
     """The calls behind the answer, which are stored with the game."""
 

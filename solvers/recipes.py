@@ -23,6 +23,8 @@ class Schedule:
     """The share by which the loss must fall within the last three rounds for training to go on."""
     enough: float = 0.0
     """A loss below which there is nothing left to learn."""
+    observations: int = 32
+    """Of each rule in a step of the interpreter."""
     plain: bool = False
     """The paper's way: Adam at a constant rate, keeping what does best on held-out rules."""
 
@@ -73,6 +75,7 @@ FAST = Recipe(
     # No `gain` is asked for: the loss is that of the hardest observations, and can lie flat while
     # the others are being learned.
     evaluators={
+        "general": Schedule(1900, batch=64, rate=0.012, decay=0.07, enough=0.015, observations=8),
         "counter": Schedule(steps=3000, batch=48, rate=0.01, decay=0.05, enough=0.03),
         "matcher": Schedule(steps=2100, batch=48, rate=0.005, decay=0.05, enough=0.03),
     },

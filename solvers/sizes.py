@@ -8,7 +8,16 @@ class Sizes:
     """A saved model keeps its own, so these defaults are free to change."""
 
     word: int = 32
-    """A word's vector, in either evaluator."""
+    """A word's vector."""
+
+    # The general interpreter: what it keeps for a place, and how places hear of each other.
+    state: int = 24
+    fields: int = 8
+    relations: int = 8
+    scans: int = 8
+
+    prior: int = 48
+    """The state of the language model."""
 
     # The counting evaluator.
     roles: int = 4

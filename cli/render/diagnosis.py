@@ -21,6 +21,9 @@ def diagnosis_sheets(diagnosis: Diagnosis) -> list[Sheet]:
     facts = [(name.capitalize(), choice) for name, choice in diagnosis.choices.items()]
     if (accuracy := diagnosis.training_accuracy) is not None:
         facts.append(("The interpreter's accuracy on its training data", f"{accuracy:.4f}"))
+    if (error := diagnosis.calibration_error) is not None:
+        facts.append(("Expected calibration error of the tags' probabilities", f"{error:.4f}"))
+    bins = [(f"{b.chance:.3f}", f"{b.true:.3f}", f"{b.tags:,}") for b in diagnosis.calibration]
     curves = [
         (name, f"{curve[-1][0]:,}", amount(curve[0][1]), amount(curve[-1][1]), _sparkline(curve))
         for name, curve in diagnosis.losses.items()
@@ -34,6 +37,7 @@ def diagnosis_sheets(diagnosis: Diagnosis) -> list[Sheet]:
         ),
         Sheet("Failures by kind of rule", ("Kind", "Games", *map(str.capitalize, causes)), by_kind),
         Sheet("What was learned", ("Finding", "Value"), facts),
+        Sheet("Calibration", ("Mean probability", "Share true", "Tags"), bins),
         Sheet("Loss in each training", ("Training", "Steps", "First", "Last", "Curve"), curves),
     ]
     return [sheet for sheet in sheets if sheet.rows]

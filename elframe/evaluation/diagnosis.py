@@ -6,6 +6,7 @@ from attrs import frozen
 
 from elframe.arguments import checked
 
+from .calibration import CalibrationBin, calibration_error
 from .intervals import GameScore
 from .metrics import HEADLINES
 from .runs import Run
@@ -38,6 +39,8 @@ class Diagnosis:
     choices: dict[str, str]
     losses: dict[str, list[tuple[int, float]]]
     """For each training by name, its loss after so many steps."""
+    calibration: list[CalibrationBin]
+    calibration_error: float | None
 
     @classmethod
     @checked
@@ -54,6 +57,8 @@ class Diagnosis:
             run.record.training_accuracy,
             {name: choice for report in reports for name, choice in report.choices.items()},
             {name: list(curve) for report in reports for name, curve in report.losses.items()},
+            run.record.calibration,
+            calibration_error(run.record.calibration),
         )
 
 

@@ -8,6 +8,8 @@ from attrs import field, frozen
 from elframe.hashing import digest
 from elframe.records import FitReport
 
+from .calibration import CalibrationBin
+
 FORMAT = 2
 """Format 1 lacks the fields that have defaults here."""
 
@@ -84,6 +86,8 @@ class RunRecord(Provenance):
     """By role, what the solver and its parts say of their training."""
     training_accuracy: float | None = None
     """Of a learned interpreter, on a sample of its own training data."""
+    calibration: list[CalibrationBin] = field(factory=list)
+    """Of the answers that gave probabilities."""
     files: dict[str, str] = field(factory=dict)
     """A hash of each file that the plugins' code read."""
 

@@ -37,8 +37,6 @@ def benchmark_settings(settings: Mapping[str, Any]) -> Record:
         given |= named | {"options": Config.of(env=env, options=given.get("options")).options}
     for name in given.keys() & attrs.fields_dict(Config).keys() - set(SETTINGS):
         raise ElframeError(f"{flag(name)} does not apply here, since no solver is run.")
-    if given.get("allow_seen") and "env" in given and "data" not in given:
-        raise ElframeError("--allow-seen needs --data: an environment's own games are never seen.")
     return given
 
 

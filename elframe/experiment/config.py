@@ -145,6 +145,8 @@ class Config:
                 raise ElframeError(f"{flag(name)} must be at least 1, not {size}.")
         if not 0 <= self.noise <= 0.5:
             raise ElframeError(f"--noise must be from 0 to 0.5, not {self.noise}.")
+        if self.allow_seen and self.data is None and self.load is None:
+            raise ElframeError("--allow-seen needs --data or --load: no other games are ever seen.")
         if self.name == "":
             raise ElframeError("--name is empty.")
         if self.active is None and self.changed("questions"):

@@ -8,6 +8,7 @@ from secrets import token_hex
 from attrs import asdict, evolve, field, frozen
 
 from elframe.arrays import Bools
+from elframe.evaluation.calibration import calibration
 from elframe.evaluation.intervals import GameScore, by_kind, summarise
 from elframe.evaluation.metrics import METRICS, measure
 from elframe.evaluation.record import Fingerprints, Provenance, RunRecord, Seconds, TrainingSize
@@ -110,6 +111,11 @@ def record(
         fit=entrant.fit,
         training_accuracy=entrant.training_accuracy,
         files=entrant.files,
+        calibration=calibration(
+            (outcome.answer.probabilities, benchmark.key[game.id].tags)
+            for game, outcome in zip(games, outcomes, strict=True)
+            if outcome.answer.probabilities is not None and game.id in benchmark.key
+        ),
         seconds=seconds(),
         **asdict(facts),
     )

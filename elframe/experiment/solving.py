@@ -113,10 +113,16 @@ def _checked(answer: Answer, game: Game) -> Answer:
             f"The answer's tags are {tags.dtype} of shape {tags.shape}, "
             f"not {len(game.queries)} booleans."
         )
+    chances = None if answer.probabilities is None else np.array(answer.probabilities, np.float32)
+    if chances is not None and not (
+        chances.shape == (len(game.queries),) and ((chances >= 0) & (chances <= 1)).all()
+    ):
+        raise ElframeError(f"The answer's probabilities must be {len(game.queries)}, from 0 to 1.")
     text = (answer.explanation or "").strip()
     return attrs.evolve(
         answer,
         tags=tags,
+        probabilities=chances,
         # Without tags it may be a whole reply, whose lines matter.
         explanation=(text if tags is None else " ".join(text.split())) or None,
         hits=None if answer.hits is None else int(answer.hits),
@@ -135,6 +141,8 @@ def read_amount(what: str, amount: Any) -> float:
 def _encode(outcome: Outcome) -> Record:
     record = attrs.asdict(outcome)
     record["answer"]["tags"] = pack_tags(outcome.answer.tags)
+    if (chances := outcome.answer.probabilities) is not None:
+        record["answer"]["probabilities"] = chances.astype("<f4").tobytes().hex()
     return record
 
 
@@ -143,6 +151,8 @@ def _recover(journal: Path, games: Sequence[Game]) -> dict[int, Outcome]:
     for position, record in entries(journal):
         fields = record.pop("answer")
         fields["tags"] = unpack_tags(fields["tags"], games[position])
+        if (chances := fields["probabilities"]) is not None:
+            fields["probabilities"] = np.frombuffer(bytes.fromhex(chances), dtype="<f4")
         fields["rivals"] = tuple(Conjecture(**rival) for rival in fields["rivals"])
         fields["transcript"] = tuple(Call(**call) for call in fields["transcript"])
         outcomes[position] = Outcome(Answer(**fields), **record)

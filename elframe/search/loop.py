@@ -37,6 +37,10 @@ class Search:
     def solved(self) -> bool:
         return bool(self._standings) and -self._standings[0][0] == len(self.board)
 
+    def place(self, conjecture: str) -> int:
+        """How many were tried before one of the `ranking`."""
+        return next(place for _, place in self._standings if self.tried[place] == conjecture)
+
     def charge(self, cost: Mapping[str, float]) -> None:
         for name, amount in cost.items():
             self.cost[name] += amount

@@ -13,10 +13,12 @@ from elframe.plugins.specs import Setup
 from elframe.records import Answer, Conjecture, Game, Observations
 
 from .loop import Search, SearchLoop
+from .posterior import Belief, merge_alike, vote, weigh
 from .questions import choose_question
 
 _BATCH = 32
 _RIVALS = 5
+_SAMPLE = 64  # Queries on which conjectures are told apart.
 
 
 class _Counted(Interpreter):
@@ -78,23 +80,46 @@ class Rationalist(Solver):
     def _answers(
         self, searches: Sequence[Search], queries: Sequence[Elements], rivals: int
     ) -> Iterator[Answer]:
-        rankings = [search.ranking for search in searches]
-        winners = [
-            [best.explanation for best in ranking[:1] if search.solved or not self._strict]
-            for search, ranking in zip(searches, rankings, strict=True)
-        ]
-        questions = [pair for pair in zip(winners, queries, strict=True) if pair[0]]
-        readings = self._loop.interpreter.each(questions)
-        for search, ranking, winner in zip(searches, rankings, winners, strict=True):
+        panels = self._meanings(searches, queries)
+        questions = [(_texts(panel), asked) for panel, asked in zip(panels, queries, strict=True)]
+        readings = self._loop.interpreter.each([pair for pair in questions if pair[0]])
+        for search, panel in zip(searches, panels, strict=True):
             search.charge(self._unbilled)
             self._unbilled.clear()
-            cost = dict(search.cost)
-            if winner:
-                [best], [chances] = winner, np.asarray(next(readings))
-                cost["interpreter"] += len(chances)
-                if not np.isnan(chances).any():
-                    rank, others = search.tried.index(best) + 1, tuple(ranking[1 : rivals + 1])
-                    hits = ranking[0].hits
-                    yield Answer(chances > 0.5, best, hits, others, rank, cost, tried=search.tried)
-                    continue
-            yield Answer(rivals=tuple(ranking[:rivals]), cost=cost, tried=search.tried)
+            chances = np.asarray(next(readings)) if panel else np.full((1, 0), np.nan)
+            search.charge({"interpreter": chances.size})
+            ranking, cost = search.ranking, dict(search.cost)
+            if not panel or np.isnan(chances[0]).any():
+                yield Answer(rivals=tuple(ranking[:rivals]), cost=cost, tried=search.tried)
+                continue
+            best = panel[0].conjecture
+            yield Answer(
+                chances[0] > 0.5,
+                best.explanation,
+                best.hits,
+                rivals=tuple(other for other in ranking[: rivals + 1] if other != best)[:rivals],
+                rank=search.place(best.explanation) + 1,
+                cost=cost,
+                tried=search.tried,
+                probabilities=vote(panel, chances, len(search.board)),
+            )
+
+    def _meanings(
+        self, searches: Sequence[Search], queries: Sequence[Elements]
+    ) -> list[list[Belief]]:
+        """For each board, the conjectures that vote. One wording tags for each meaning."""
+        panels = [
+            weigh(s, self.generator) if s.solved or not self._strict else [] for s in searches
+        ]
+        if self._loop.interpreter.metered:
+            return [panel[:1] for panel in panels]
+        split = [number for number, panel in enumerate(panels) if len(panel) > 1]
+        questions = [(_texts(panels[number]), queries[number][:_SAMPLE]) for number in split]
+        for number, sample in zip(split, self._loop.interpreter.each(questions), strict=True):
+            searches[number].charge({"interpreter": np.size(sample)})
+            panels[number] = merge_alike(panels[number], np.asarray(sample))
+        return panels
+
+
+def _texts(beliefs: Sequence[Belief]) -> list[str]:
+    return [belief.conjecture.explanation for belief in beliefs]

@@ -26,17 +26,18 @@ class Boards(NamedTuple):
 def stack_boards(
     boards: Sequence[Observations], alphabet: Alphabet, device: torch.device
 ) -> Boards:
-    boards = [_thin(board) for board in boards]
+    boards = [thin(board) for board in boards]
     sizes = np.array([len(board) for board in boards])
-    present = np.arange(sizes.max()) < sizes[:, None]
+    present = np.arange(sizes.max(initial=1)) < sizes[:, None]
     tags = np.zeros(present.shape, dtype=np.float32)
     tags[present] = np.where(np.concatenate([board.tags for board in boards]), 1, -1)
-    elements = Elements.concatenate([board.elements for board in boards])
+    # The blank is what empty boards are padded with, if all are empty.
+    elements = Elements.concatenate([*(board.elements for board in boards), Elements.of([()])])
     rows = torch.from_numpy((present.cumsum() - 1).clip(min=0).reshape(present.shape))
     return Boards(alphabet.encode(elements, device).at(rows), torch.from_numpy(tags).to(device))
 
 
-def _thin(board: Observations) -> Observations:
+def thin(board: Observations) -> Observations:
     """At most so many observations, of both tags. Criticism still sees them all."""
     if len(board) <= _MOST_SHOWN:
         return board

@@ -46,7 +46,7 @@ class WeighingTagger(Tagger):
 
     def forward(self, boards: Boards, queries: EncodedElements) -> tuple[Tensor, Tensor]:
         features, tags = self.encoder.features(boards.elements), boards.tags
-        present = tags.abs() / tags.abs().sum(dim=1, keepdim=True)
+        present = tags.abs() / tags.abs().sum(dim=1, keepdim=True).clamp(min=1)
         mean = present[:, None] @ features  # [boards, 1, features]
         centred, odds = features - mean, log_odds(features, tags).unbind(dim=1)
         weights, bias = torch.zeros_like(mean[:, 0]), torch.zeros_like(tags[:, :1])

@@ -1,4 +1,4 @@
-"""Dreams: made-up explanations, with the tags that the learned interpreter gives them."""
+"""Dreams for a language of clauses: made-up explanations, tagged by the learned interpreter."""
 
 from collections import Counter, defaultdict
 from itertools import count
@@ -14,7 +14,7 @@ from ..data.boards import BOARD
 from ..data.elements import EncodedElements
 from ..induction.clauses import Sentence
 from ..induction.sampler import SentenceSampler
-from ..interpreter.learned import LearnedInterpreter
+from ..interpreter.network import InterpreterNetwork
 from ..plugin import Options
 from ..training.context import TrainingContext
 
@@ -67,12 +67,13 @@ class Dreams:
         return rows, shown * (2 * tags - 1)
 
 
+@torch.no_grad()
 def dream(
-    context: TrainingContext[Options], sampler: SentenceSampler, interpreter: LearnedInterpreter
+    context: TrainingContext[Options], sampler: SentenceSampler, interpreter: InterpreterNetwork
 ) -> Dreams:
     """One sentence for each meaning that is made up, tagged on a pool of training elements."""
     drawn, size = _draw_sentences(context, sampler)
-    pool = _draw_pool(context, size)
+    pool = draw_pool(context, size)
     meanings: dict[bytes, list[Sentence]] = defaultdict(list)
     with context.progress.task("Dreaming", len(drawn)) as advance:
         chunks = interpreter.chances(list(drawn), pool)
@@ -110,7 +111,7 @@ def _draw_sentences(
     return Counter({s: drawn[s] for s in order}), int(min(max(size, _MIN_POOL), _MAX_POOL))
 
 
-def _draw_pool(context: TrainingContext[Options], size: int) -> EncodedElements:
+def draw_pool(context: TrainingContext[Options], size: int) -> EncodedElements:
     """Different training elements. Drawing both tags evenly favours those that are rare cases."""
     dataset = context.dataset
     with context.seeded("pool"):

@@ -95,7 +95,7 @@ def train_generator(
     def objective(network: GeneratorNetwork) -> Objective:
         if dreamer is None:
             return RuleObjective(context.dataset, network)
-        dreams, features = dream(context, sampler, dreamer), network.encoder.features
+        dreams, features = dream(context, sampler, dreamer.network), network.encoder.features
         context.train(Job("features", lambda: features, partial(FeatureObjective, dreams)))
         return DreamObjective(dreams, network)
 

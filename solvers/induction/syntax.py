@@ -62,6 +62,11 @@ class Syntax:
             "phrases": list(self.phrasing.ids),
         }
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether its sentences are made of a few clauses, which come again and again."""
+        return 2 * len(self.clauses) <= len(self.sentences)
+
     @cached_property
     def classes(self) -> list[int]:
         """Each word's class."""

@@ -1,91 +1,46 @@
-"""The interpreter's network: one evaluator for all clauses, and a truth table for each template."""
+"""What the interpreter's networks have in common."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import starmap
+from typing import Any, Protocol, Self
 
 import torch
 from torch import Tensor, nn
 
 from ..data.elements import EncodedElements
-from ..induction.clauses import SLOT, Sentence
-from ..induction.syntax import Syntax
-from .evaluators.base import Evaluator
+from ..induction.clauses import Sentence
 
-_SUREST = 10.0
+EncodedQuestion = tuple[Sequence[Sentence], EncodedElements]
 
 
-class Parsed(NamedTuple):
-    """Sentences, cut up."""
+class Batch(Protocol):
+    """Sentences, in the form that a network is trained on."""
 
-    word_ids: Tensor
-    """`[clauses, words]`: each different clause once."""
-    slots: Tensor
-    """`[sentences, slots]`: rows of `word_ids`, or -1 where a sentence has fewer clauses."""
-    templates: Tensor
-    """`[sentences]`, with -1 for a template that training never showed."""
-
-    def at(self, rows: Tensor) -> "Parsed":
-        return Parsed(self.word_ids, self.slots[rows], self.templates[rows])
-
-    def part(self, span: slice) -> tuple["Parsed", Tensor]:
-        """Some sentences with just their own clauses, and the rows that those have here."""
-        slots = self.slots[span]
-        rows, renumbered = slots.where(slots >= 0, slots[:, :1]).unique(return_inverse=True)
-        own = Parsed(self.word_ids[rows], renumbered.where(slots >= 0, -1), self.templates[span])
-        return own, rows
+    def at(self, rows: Tensor) -> Self: ...
 
 
-class InterpreterNetwork(nn.Module):
-    def __init__(self, syntax: Syntax, evaluator: Evaluator) -> None:
-        super().__init__()
-        self.evaluator, self._segmenter = evaluator, syntax.segmenter
-        self._templates = {template: index for index, template in enumerate(syntax.templates)}
-        counts = torch.tensor([template.count(SLOT) for template in self._templates])[:, None]
-        self._slots = int(counts.max())
-        # Every table starts as a vote. Its sure corners fix which way round a clause is true.
-        cases = torch.arange(2**self._slots)
-        votes = sum((cases >> slot & 1) * (slot < counts) for slot in range(self._slots))
-        self.tables = nn.Parameter(4.0 * (2 * votes / counts - 1)[..., None])
+class InterpreterNetwork(nn.Module, ABC):
+    """Trains on sentences that each have their own elements, and answers for shared ones."""
 
-    def parse(self, sentences: Sequence[Sentence]) -> Parsed:
-        rows: dict[Sentence, int] = {}
-        slots, templates = [], []
-        for sentence in sentences:
-            template, clauses = self._segmenter.cut(sentence)
-            found = [rows.setdefault(clause, len(rows)) for clause in clauses[: self._slots]]
-            slots.append(found + [-1] * (self._slots - len(found)))
-            templates.append(self._templates.get(template, -1))
-        tensors = (
-            self.evaluator.tokenise(list(rows) or [()]),
-            torch.tensor(slots),
-            torch.tensor(templates),
-        )
-        return Parsed(*(tensor.to(self.tables.device) for tensor in tensors))
+    @abstractmethod
+    def parse(self, sentences: Sequence[Sentence]) -> Batch: ...
 
-    def forward(self, parsed: Parsed, encoded: EncodedElements) -> Tensor:
-        """`[sentences, elements]` logits, where each sentence has elements of its own."""
-        filled = owners, _ = (parsed.slots >= 0).nonzero(as_tuple=True)
-        programs = self.evaluator.encode(parsed.word_ids[parsed.slots[filled]])
-        found = self.evaluator(programs, encoded.at(owners))
-        # A bound with slow tails lets a clause that is surely wrong still learn through a table.
-        found = found / (1 + found.abs() / _SUREST)
-        logits = found.new_zeros(*parsed.slots.shape, found.shape[1]).index_put(filled, found)
-        tables = self._odds(parsed.templates)
-        true, false = _combine(torch.stack([tables, -tables]).sigmoid(), logits.sigmoid()).log()
-        return torch.sub(true, false)
+    @abstractmethod
+    def forward(self, parsed: Any, encoded: EncodedElements) -> Tensor:
+        """`[sentences, elements]` logits, for codes of shape `[sentences, elements, places]`."""
 
-    def combine(self, templates: Tensor, chances: Tensor) -> Tensor:
-        """`[sentences, elements]` chances from the clauses' `[sentences, slots, elements]`."""
-        combined = _combine(self._odds(templates).sigmoid(), chances)
-        return combined.masked_fill_(templates[:, None] < 0, torch.nan)
+    @abstractmethod
+    def chances(self, sentences: Sequence[Sentence], encoded: EncodedElements) -> Iterator[Tensor]:
+        """`[sentences, elements]` for codes of shape `[elements, places]`, some rows at a time."""
 
-    def _odds(self, templates: Tensor) -> Tensor:
-        """Scaled up, since entries have far to go at the same rate as all other weights."""
-        return 3 * self.tables[templates]
+    def answer(self, sentences: Sequence[Sentence], encoded: EncodedElements) -> Tensor:
+        """`chances`, whole."""
+        return torch.cat(list(self.chances(sentences, encoded)))
 
+    def each(self, questions: Sequence[EncodedQuestion]) -> Iterator[Tensor]:
+        """`answer` for each pair of arguments. Override it if work can be shared."""
+        return starmap(self.answer, questions)
 
-def _combine(tables: Tensor, chances: Tensor) -> Tensor:
-    """The expected entry of `[..., sentences, cases, 1]` tables, slot 0 being the lowest bit."""
-    for chance in chances.split(1, dim=1):
-        tables = torch.lerp(tables[..., 0::2, :], tables[..., 1::2, :], chance)
-    return tables[..., 0, :]
+    def anneal(self, annealing: float) -> None:
+        """Tells a network that adds noise how far training has cooled down, from 1 to 0."""

@@ -7,9 +7,10 @@ from torch import Tensor
 from ..data.dataset import Dataset
 from ..recipes import Schedule
 from ..training.objective import Objective
+from .clause_network import ClauseNetwork
 from .network import InterpreterNetwork
 
-OBSERVATIONS, CANDIDATES = 32, 256
+_CANDIDATES = 8  # For each observation that is drawn.
 
 
 class HardExampleObjective(Objective):
@@ -26,12 +27,13 @@ class HardExampleObjective(Objective):
         self.register_buffer("errors", torch.full((len(dataset.tags),), 0.1, dtype=torch.half))
 
     def loss(self, annealing: float) -> Tensor:
-        self.network.evaluator.noise = max(0, 1.25 * annealing - 0.25)
+        self.network.anneal(annealing)
         weights = self.rule_errors + self.rule_errors.mean() / 2 + 1e-9
         rules = torch.multinomial(weights, min(self.schedule.batch, len(weights)))
-        candidates = self._dataset.draw(rules, CANDIDATES, evenness=0.5)
+        count = self.schedule.observations
+        candidates = self._dataset.draw(rules, _CANDIDATES * count, evenness=0.5)
         weights = self.errors[candidates].float() + 0.02
-        rows = candidates.gather(1, torch.multinomial(weights, OBSERVATIONS, replacement=True))
+        rows = candidates.gather(1, torch.multinomial(weights, count, replacement=True))
 
         logits = self.network(self._parsed.at(rules), self._dataset.elements.at(rows))
         tags = self._dataset.tags[rows].float()
@@ -45,7 +47,7 @@ class HardExampleObjective(Objective):
 class UniformObjective(Objective):
     """Tagging one observation each of many rules, every one of which is a single clause."""
 
-    def __init__(self, dataset: Dataset, schedule: Schedule, network: InterpreterNetwork) -> None:
+    def __init__(self, dataset: Dataset, schedule: Schedule, network: ClauseNetwork) -> None:
         super().__init__()
         self.evaluator, self.schedule, self._dataset = network.evaluator, schedule, dataset
         self._word_ids = self.evaluator.tokenise(dataset.syntax.sentences).to(dataset.device)

@@ -14,60 +14,79 @@ from ..training.objective import Job
 from ..training.trained import Trained
 from ..training.trainer import Diverged
 from .network import InterpreterNetwork
-from .objectives import OBSERVATIONS
-from .specs import EVALUATORS, build_network
+from .specs import EVALUATORS, GENERAL, build_network
 
 Context = TrainingContext[InterpreterOptions]
 
-TRIALS = {
+_TRIALS = {
     "trial": Schedule(steps=100, batch=48, rate=0.01, decay=0.05, rounds=1),
     "longer trial": Schedule(steps=300, batch=48, rate=0.007, decay=0.05, rounds=1),
 }
-_CLEAR_LEAD = 1.5
+# Shares of wrong tags. A flat language is the special evaluators' own, so less proof is asked.
+_GOOD_START, _GOOD, _HOPELESS, _MASTERED = 0.1, 0.04, 0.3, 0.004
 
 
 def train_interpreter(context: Context) -> Trained[InterpreterNetwork]:
-    kind = _choose(context)
-    # Named or picked, it is the same training, and so has the same key.
-    context.options = evolve(context.options, evaluator=kind)
-    network = _train(context, "interpreter", kind, context.recipe.evaluators[kind])
+    """A special evaluator is quicker where it suits, so it goes first if its trial goes well.
+
+    If it then fails to master the training data, the general one gets its turn.
+    """
+    kinds = _able(context)
+    kind = (
+        context.choose("evaluator", partial(_audition, context, kinds)) if kinds[1:] else kinds[0]
+    )
+    network = _train_fully(context, "interpreter", kind)
+    if GENERAL in kinds and kind != GENERAL and (error := _error(context, network)) > _MASTERED:
+        general = _train_fully(context, "general interpreter", GENERAL)
+        if _error(context, general) < error:
+            kind, network = GENERAL, general
     choice = {"evaluator": kind}
     return Trained(context.spec, network, "interpreter", choice, context.losses, choice)
 
 
-def _choose(context: Context) -> str:
+def _able(context: Context) -> list[str]:
     named = context.options.evaluator
     kinds = list(context.recipe.evaluators) if named == AUTO else [named]
     obstacles = {kind: EVALUATORS[kind].obstacle(context.spec) for kind in kinds}
     if not (able := [kind for kind in kinds if not obstacles[kind]]):
         raise ElframeError(f"The evaluator {kinds[0]!r} cannot serve here: {obstacles[kinds[0]]}.")
-    if len(able) == 1:
-        return able[0]
-    return context.choose("evaluator", partial(_compete, context, able))
+    return able
 
 
-def _compete(context: Context, kinds: list[str]) -> str:
-    """The kind that does best after a few steps, or after some more if it is close."""
-    for name, schedule in TRIALS.items():
-        errors = {kind: _try(context, name, kind, schedule) for kind in kinds}
-        best, second, *_ = sorted(kinds, key=errors.__getitem__)
-        if errors[second] > _CLEAR_LEAD * errors[best]:
-            break
-    return best
+def _audition(context: Context, kinds: list[str]) -> str:
+    """The first special evaluator that learns quickly, or else the general one if it can serve."""
+    errors, flat = {}, context.spec.syntax.is_flat
+    for kind in (kind for kind in kinds if kind != GENERAL):
+        for name, schedule in _TRIALS.items():
+            errors[kind] = _try(context, name, kind, schedule)
+            if errors[kind] < (_GOOD_START if flat else _GOOD):
+                return kind
+            if errors[kind] > _HOPELESS and GENERAL in kinds and not flat:
+                break
+    return GENERAL if GENERAL in kinds else min(errors, key=errors.__getitem__)
+
+
+def _train_fully(context: Context, name: str, kind: str) -> InterpreterNetwork:
+    # Named or picked, it is the same training, and so has the same key.
+    context.options = evolve(context.options, evaluator=kind)
+    return _train(context, name, kind, context.recipe.evaluators[kind])
 
 
 def _try(context: Context, name: str, kind: str, schedule: Schedule) -> float:
-    """The share of training tags that are read wrongly after a trial, both tags counting alike."""
     try:
-        network = _train(context, f"{name} {kind}", kind, schedule)
+        return _error(context, _train(context, f"{name} {kind}", kind, schedule))
     except Diverged:
         return 1.0
+
+
+def _error(context: Context, network: InterpreterNetwork) -> float:
+    """The share of training tags that are read wrongly, both tags counting alike."""
     dataset = context.dataset
     with context.seeded("trial"):
         rules = dataset.draw_rules(512)
-        rows = dataset.draw(rules, OBSERVATIONS, evenness=1.0)
+        rows = dataset.draw(rules, 32, evenness=1.0)
     parsed = network.parse(dataset.syntax.sentences)
-    batches = zip(rules.split(schedule.batch), rows.split(schedule.batch), strict=True)
+    batches = zip(rules.split(48), rows.split(48), strict=True)
     logits = [network(parsed.at(some), dataset.elements.at(its)) for some, its in batches]
     return float(((torch.cat(logits) > 0) != dataset.tags[rows]).float().mean())
 

@@ -1,6 +1,7 @@
 """The table of evaluators. A recipe names those that it may pick, with their schedules."""
 
 from collections.abc import Callable
+from typing import Any
 
 from attrs import frozen
 
@@ -8,22 +9,27 @@ from ..data.dataset import Dataset
 from ..networks.spec import ModelSpec
 from ..recipes import Schedule
 from ..training.objective import Objective
+from .clause_network import ClauseNetwork
 from .evaluators.base import Evaluator
 from .evaluators.counter import CountingEvaluator
 from .evaluators.matcher import MatchingEvaluator
 from .evaluators.transformer import TransformerEvaluator
+from .general_network import GeneralNetwork
 from .network import InterpreterNetwork
 from .objectives import HardExampleObjective, UniformObjective
 
 _MAX_PATTERN = 40
+_MAX_RELATED, _MAX_LAYERS = 40, 1000
 
 
 @frozen
 class EvaluatorSpec:
-    build: Callable[[ModelSpec], Evaluator]
-    objective: Callable[[Dataset, Schedule, InterpreterNetwork], Objective] = HardExampleObjective
+    build: Callable[[ModelSpec], InterpreterNetwork]
+    objective: Callable[[Dataset, Schedule, Any], Objective] = HardExampleObjective
     obstacle: Callable[[ModelSpec], str | None] = lambda spec: None
     """Why it cannot serve for this language, if it cannot."""
+    decodes: bool = False
+    """Whether, in a flat language, it goes with the decoder of clauses, which is the quickest."""
 
 
 def _matcher_obstacle(spec: ModelSpec) -> str | None:
@@ -34,12 +40,28 @@ def _matcher_obstacle(spec: ModelSpec) -> str | None:
     return None
 
 
+def _general_obstacle(spec: ModelSpec) -> str | None:
+    if (places := spec.alphabet.places) > _MAX_RELATED:
+        return f"it relates every pair of up to {_MAX_RELATED} places, not {places}"
+    if (words := len(spec.syntax.vocabulary.words)) > _MAX_LAYERS:
+        return f"it has a layer for each of up to {_MAX_LAYERS:,} words, not {words:,}"
+    return None
+
+
+def _of_clauses(
+    evaluator: Callable[[ModelSpec], Evaluator],
+) -> Callable[[ModelSpec], ClauseNetwork]:
+    return lambda spec: ClauseNetwork(spec.syntax, evaluator(spec))
+
+
+GENERAL = "general"
 EVALUATORS = {
-    "counter": EvaluatorSpec(CountingEvaluator),
-    "matcher": EvaluatorSpec(MatchingEvaluator, obstacle=_matcher_obstacle),
-    "transformer": EvaluatorSpec(TransformerEvaluator, UniformObjective),
+    GENERAL: EvaluatorSpec(GeneralNetwork, obstacle=_general_obstacle),
+    "counter": EvaluatorSpec(_of_clauses(CountingEvaluator), decodes=True),
+    "matcher": EvaluatorSpec(_of_clauses(MatchingEvaluator), obstacle=_matcher_obstacle),
+    "transformer": EvaluatorSpec(_of_clauses(TransformerEvaluator), UniformObjective),
 }
 
 
 def build_network(spec: ModelSpec, evaluator: str) -> InterpreterNetwork:
-    return InterpreterNetwork(spec.syntax, EVALUATORS[evaluator].build(spec))
+    return EVALUATORS[evaluator].build(spec)

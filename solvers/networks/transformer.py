@@ -47,6 +47,7 @@ class Positions(nn.Module):
 
 def encode_memory(encoder: nn.Module, sequence: Tensor, absent: Tensor) -> Tensor:
     """A memory: the encoded sequence, with one more channel that marks its padding."""
+    absent = absent & ~absent.all(dim=1, keepdim=True)  # Attention needs something to attend to.
     return torch.cat([encoder(sequence, src_key_padding_mask=absent), absent[..., None]], dim=2)
 
 

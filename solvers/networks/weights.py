@@ -1,17 +1,18 @@
 """A network's weights as a safetensors file, which unlike a pickle can hold no code."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import safetensors.torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from elframe.files import atomic_write
 
 WEIGHTS = "weights.safetensors"
 
 
-def write_weights(network: nn.Module, folder: Path) -> None:
-    tensors = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
+def write_weights(weights: Mapping[str, Tensor], folder: Path) -> None:
+    tensors = {name: tensor.cpu().contiguous() for name, tensor in weights.items()}
     with atomic_write(folder / WEIGHTS) as file:
         file.write(safetensors.torch.save(tensors))
 

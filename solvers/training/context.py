@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 import attrs
 import torch
+from torch import Tensor
 
 from elframe import Setup, TrainingSet
 from elframe.hashing import derive_seed
@@ -53,6 +54,12 @@ class TrainingContext(Generic[Chosen]):
             (folder / _CHECKPOINT).unlink(missing_ok=True)
         return network.eval().requires_grad_(False)
 
+    def keep(self, name: str, make: Callable[[], dict[str, Tensor]]) -> dict[str, Tensor]:
+        """Tensors that take long to make, from the cache if they are there."""
+        with self._entry(name) as folder, self.seeded(name):
+            self._once(folder, lambda: write_weights(make(), folder))
+            return read_weights(folder)
+
     def choose(self, name: str, trial: Callable[[], str]) -> str:
         """What a trial picks, from the cache if it is there."""
         with self._entry(name) as folder:
@@ -82,7 +89,7 @@ class TrainingContext(Generic[Chosen]):
             self._forecast(job, folder / _CHECKPOINT)
         trainer = self._trainer(job, network)
         trainer.complete(folder / _CHECKPOINT, self.progress)
-        write_weights(network, folder)
+        write_weights(network.state_dict(), folder)
         self.losses[job.name] = trainer.curve()
 
     def _forecast(self, job: Job[Network], checkpoint: Path) -> None:

@@ -50,7 +50,7 @@ class Trained(Generic[Network]):
         }
         write_object(folder / _ARCHITECTURE, architecture)
         write_object(folder / _VOCABULARIES, vocabularies)
-        write_weights(nn.ModuleDict({self.role: self.network}), folder)
+        write_weights(nn.ModuleDict({self.role: self.network}).state_dict(), folder)
 
 
 def load_trained(

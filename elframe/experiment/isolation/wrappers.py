@@ -59,6 +59,9 @@ class TranslatedGenerator(ConjectureGenerator):
         real = [evolve(one, explanation=self._naming.reveal(one.explanation)) for one in refuted]
         return list(map(self._naming.hide, self._inner.revise(self._reveal(board), real)))
 
+    def log_prior(self, explanations: Sequence[str]) -> Floats | None:
+        return self._inner.log_prior(list(map(self._naming.reveal, explanations)))
+
     def stages(self, budget: int) -> Sequence[int]:
         return self._inner.stages(budget)
 

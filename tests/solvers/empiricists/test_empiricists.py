@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import elframe
@@ -21,3 +23,11 @@ def test_explaining_with_the_radical_empiricist_is_refused_before_training(home)
     with pytest.raises(ElframeError, match="gives no explanations"):
         elframe.explain({"rgbb": True}, env="toy", solver="emp-r")
     assert not list(home.rglob("*.safetensors"))
+
+
+@pytest.mark.parametrize("name", ["crn", "emp-c", "paper"])
+def test_an_empty_board_gets_an_answer(toy, name):
+    game = toy.benchmark.games[0]
+    solver = elframe.load(Path(__file__).parents[2] / "stored/format-1" / name).solver
+    [answer] = solver.solve([elframe.Game(game.board[:0], game.queries)])
+    assert len(answer.tags) == len(game.queries)
