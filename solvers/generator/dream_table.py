@@ -81,7 +81,8 @@ def _dream(
     order, rows = _telling_elements(readings > 0.5), _unlike_sentences(readings)
     # The work goes to more dreams first. What a small language leaves goes to a larger pool.
     pool, tag = candidates.at(order[:_POOL]), partial(_tag, context, interpreter)
-    nodes = int(context.options.effort * _WORK / max(1, int((pool.codes > 0).sum())))
+    work = context.options.effort * _WORK / interpreter.expense
+    nodes = int(work / max(1, int((pool.codes > 0).sum())))
     chances, tags, spent = _explore(context, prior, partial(tag, pool), chances, nodes)
     columns = order[: max(_POOL, _POOL * nodes // spent // 8 * 8)]
     if len(columns) > _POOL:

@@ -43,6 +43,8 @@ class Parsed(NamedTuple):
 
 
 class ClauseNetwork(InterpreterNetwork):
+    expense = 0.25
+
     def __init__(self, syntax: Syntax, evaluator: Evaluator) -> None:
         super().__init__()
         self.evaluator, self._segmenter = evaluator, syntax.segmenter

@@ -23,6 +23,9 @@ class Batch(Protocol):
 class InterpreterNetwork(nn.Module, ABC):
     """Trains on sentences that each have their own elements, and answers for shared ones."""
 
+    expense = 1.0
+    """The time that it takes for a word and a place, beside the general network's."""
+
     @abstractmethod
     def parse(self, sentences: Sequence[Sentence]) -> Batch: ...
 

@@ -23,7 +23,8 @@ _TRIALS = {
     "longer trial": Schedule(steps=300, batch=48, rate=0.007, decay=0.05, rounds=1),
 }
 # Shares of wrong tags. A flat language is the special evaluators' own, so less proof is asked.
-_GOOD_START, _GOOD, _HOPELESS, _MASTERED = 0.1, 0.04, 0.3, 0.004
+_GOOD_START, _GOOD, _HOPELESS, _MASTERED = 0.1, 0.04, 0.33, 0.004
+_LOW_EFFORT = 0.5  # Below it no trial goes well, and the general evaluator has no time to learn.
 
 
 def train_interpreter(context: Context) -> Trained[InterpreterNetwork]:
@@ -47,6 +48,8 @@ def train_interpreter(context: Context) -> Trained[InterpreterNetwork]:
 def _able(context: Context) -> list[str]:
     named = context.options.evaluator
     kinds = list(context.recipe.evaluators) if named == AUTO else [named]
+    if named == AUTO and context.options.effort < _LOW_EFFORT and context.spec.syntax.is_flat:
+        kinds = [kind for kind in kinds if kind != GENERAL]
     obstacles = {kind: EVALUATORS[kind].obstacle(context.spec) for kind in kinds}
     if not (able := [kind for kind in kinds if not obstacles[kind]]):
         raise ElframeError(f"The evaluator {kinds[0]!r} cannot serve here: {obstacles[kinds[0]]}.")
@@ -69,7 +72,8 @@ def _audition(context: Context, kinds: list[str]) -> str:
 def _train_fully(context: Context, name: str, kind: str) -> InterpreterNetwork:
     # Named or picked, it is the same training, and so has the same key.
     context.options = evolve(context.options, evaluator=kind)
-    return _train(context, name, kind, context.recipe.evaluators[kind])
+    schedule, share = context.recipe.evaluators[kind], EVALUATORS[kind].share(context.spec)
+    return _train(context, name, kind, evolve(schedule, steps=round(share * schedule.steps)))
 
 
 def _try(context: Context, name: str, kind: str, schedule: Schedule) -> float:

@@ -1,6 +1,7 @@
 """The table of evaluators. A recipe names those that it may pick, with their schedules."""
 
 from collections.abc import Callable
+from statistics import fmean
 from typing import Any
 
 from attrs import frozen
@@ -20,6 +21,7 @@ from .objectives import HardExampleObjective, UniformObjective
 
 _MAX_PATTERN = 40
 _MAX_RELATED, _MAX_LAYERS = 40, 1000
+_AFFORDABLE = 300  # The cost of a step at which the whole schedule takes about six minutes.
 
 
 @frozen
@@ -28,6 +30,8 @@ class EvaluatorSpec:
     objective: Callable[[Dataset, Schedule, Any], Objective] = HardExampleObjective
     obstacle: Callable[[ModelSpec], str | None] = lambda spec: None
     """Why it cannot serve for this language, if it cannot."""
+    share: Callable[[ModelSpec], float] = lambda spec: 1.0
+    """How much of its schedule a language can afford."""
     decodes: bool = False
     """Whether, in a flat language, it goes with the decoder of clauses, which is the quickest."""
 
@@ -48,6 +52,11 @@ def _general_obstacle(spec: ModelSpec) -> str | None:
     return None
 
 
+def _general_share(spec: ModelSpec) -> float:
+    places, words = spec.alphabet.places, fmean(map(len, spec.syntax.sentences))
+    return min(1.0, max(0.4, _AFFORDABLE / (words * places * (1 + places / 16))))
+
+
 def _of_clauses(
     evaluator: Callable[[ModelSpec], Evaluator],
 ) -> Callable[[ModelSpec], ClauseNetwork]:
@@ -56,7 +65,7 @@ def _of_clauses(
 
 GENERAL = "general"
 EVALUATORS = {
-    GENERAL: EvaluatorSpec(GeneralNetwork, obstacle=_general_obstacle),
+    GENERAL: EvaluatorSpec(GeneralNetwork, obstacle=_general_obstacle, share=_general_share),
     "counter": EvaluatorSpec(_of_clauses(CountingEvaluator), decodes=True),
     "matcher": EvaluatorSpec(_of_clauses(MatchingEvaluator), obstacle=_matcher_obstacle),
     "transformer": EvaluatorSpec(_of_clauses(TransformerEvaluator), UniformObjective),
