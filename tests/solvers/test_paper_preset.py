@@ -58,14 +58,15 @@ def test_the_paper_preset_forecasts_its_time_and_learns(
     seen = {rule: list(zip(rows, tags[rule], strict=True)) for rule in rules}
     folder = {
         "train": [{"explanation": rule, "observations": seen[rule]} for rule in rules],
-        "test": [{"id": rule, "observations": seen[rule], "queries": rows} for rule in rules],
-        "key": [{"id": rule, "answers": tags[rule]} for rule in rules],
+        "test": [{"id": r, "observations": seen[r][::2], "queries": rows[1::2]} for r in rules],
+        "key": [{"id": rule, "answers": tags[rule][1::2]} for rule in rules],
     }
     for name, lines in folder.items():
         write_lines(tmp_path / f"{name}.jsonl", lines)
     # Guessing scores a half.
     for solver, least in {"crn": 0.8, "emp-c": 0.8, "emp-r": 0.6}.items():
-        run = elframe.run(data=tmp_path, solver=solver, preset="paper", progress=listener)
+        settings = {"solver": solver, "preset": "paper", "allow_seen": True}
+        run = elframe.run(data=tmp_path, progress=listener, **settings)
         assert run.metrics["balanced_acc"] > least
     # The generator of crn is emp-c, which is therefore trained already.
     assert sum("will take about" in note for note in listener.notes) == 3
