@@ -18,6 +18,12 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 
+def pytest_configure(config):
+    # Parallel workers inherit this, and would otherwise fight over the cores.
+    if config.getoption("numprocesses", None):
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
 def _install(folder, package, patch):
     """Makes a module an entry point, as pip would, for this process and those that it starts."""
     metadata = folder / f"{package}-1.0.dist-info"

@@ -20,12 +20,13 @@ class Terminal:
     def __init__(self, *arguments):
         self._keyboard, screen = pty.openpty()
         command = [sys.executable, "-c", "from elframe_cli.main import main; main()", "play"]
+        colourful = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
         self.process = subprocess.Popen(
             [*command, *arguments],
             stdin=screen,
             stdout=screen,
             stderr=screen,
-            env=os.environ | {"TERM": "xterm", "COLUMNS": "200", "NO_COLOR": ""},
+            env=colourful | {"TERM": "xterm", "COLUMNS": "200"},
         )
         os.close(screen)
         self.raw = b""
