@@ -40,7 +40,7 @@ def test_a_cell_never_waits_on_its_input_and_ends_when_nobody_listens(tmp_path):
     command = [sys.executable, "-c", "from elframe.sweep.worker import serve; serve()"]
     pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
     with subprocess.Popen(command, cwd=tmp_path, text=True, **pipes) as cell:
-        cell.stdin.write(f"[{settings}, null]")
+        cell.stdin.write(f"[{settings}, null, false]")
         cell.stdin.close()
         while cell.poll() is None and not any(tmp_path.iterdir()):
             time.sleep(0.02)
