@@ -14,6 +14,7 @@ from elframe.files import cache_folder
 from elframe.plugins.registry import registry
 
 from .render.text import printable
+from .repeats import refuse_repeats
 
 COMMANDS = {
     "list": "Show the environments, solvers, generators and interpreters",
@@ -49,6 +50,13 @@ class Commands(click.Group):
             advice = suggest(cmd_name, _summaries()) + registry().broken()
             raise click.UsageError(f"There is no command {cmd_name!r}. {advice}", ctx)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing:
+            refuse_repeats(ctx, args)
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -9,6 +9,7 @@ import click
 from elframe import Config, ElframeError, Model, Problem
 from elframe.errors import flag
 from elframe.interactive.games import Interview, Riddle
+from elframe.interactive.idle import refuse_idle
 
 from ..progress import watch
 from .dialogues import ask_player, let_player_guess
@@ -37,9 +38,11 @@ def command(reverse: bool, kind: str | None, **chosen: Any) -> None:
     if reverse:
         if kind is not None:
             raise ElframeError("--kind does not apply with --reverse, where the rule is yours.")
-        questions = chosen["active"] = QUESTIONS if chosen["active"] is None else chosen["active"]
-        model = Model(Config.of(**chosen), watch()).fit()
-        ask_player(Interview(model), model.problem, questions)
+        questions = QUESTIONS if chosen["active"] is None else chosen["active"]
+        model = Model(Config.of(**chosen | {"active": questions}), watch())
+        # The seed also picks the elements to ask about.
+        refuse_idle(model, model.plan.parts, chosen | {"seed": None, "active": None})
+        ask_player(Interview(model.fit()), model.problem, questions)
         return
     for name, value in chosen.items():
         if value is not None and value is not False and name not in ("env", "seed", "options"):

@@ -14,7 +14,7 @@ from .options import ACTIVE, GAMES, PROBLEM, SEARCH, TRAINING, json_option, save
 @click.command("run")
 @settings(*PROBLEM, *GAMES, *TRAINING, *SEARCH, *ACTIVE, "name")
 @click.option("--predictions", metavar="FILE", help="Write each game's answer as a JSON line.")
-@click.option("--fresh", is_flag=True, help="Ask a language model again, despite stored replies.")
+@click.option("--fresh", is_flag=True, help="Use no stored reply or answer of an earlier run.")
 @save_option
 @json_option
 def command(as_json: bool, **chosen: Any) -> None:

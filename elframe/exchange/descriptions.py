@@ -107,6 +107,8 @@ class Description:
             if value > known[name] if name == "games" else value != known[name]:
                 usual = "unset" if known[name] is None else spell(known[name])
                 yield f"{flag(name)} {usual}, not {spell(value)}"
+        if asked.allow_seen and not own.allow_seen:
+            yield "no seen games, and so no need of --allow-seen"
         if (seed := asked.benchmark_settings.seed) != own.seed:
             yield f"--seed {own.seed}, not {seed}"
         if given.get("options"):

@@ -1,6 +1,6 @@
 """A configuration with its names looked up, and checked before any long work."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import starmap
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import attrs
 from attrs import frozen
 
+from elframe.data.paper_format import is_published
 from elframe.data.sources import FolderSource, Source
 from elframe.errors import ElframeError, flag, suggest
 from elframe.plugins.components import Component
@@ -88,6 +89,13 @@ class Plan:
         in_memory = self.source is not None and not isinstance(self.source, FolderSource)
         return in_memory or any(one.is_object for one in self.components.values())
 
+    @property
+    def is_drawn(self) -> bool:
+        """Whether the benchmark's seed decides anything. A plain data folder is as it is."""
+        source, config = self.source, self.config
+        published = isinstance(source, FolderSource) and is_published(source.path)
+        return bool(source is None or published or config.noise or config.scramble)
+
     def as_trained(self, name: str) -> Any:
         """A setting as it was for training, which for a loaded model was in another run."""
         if self.saved:
@@ -105,6 +113,8 @@ class Plan:
 
     def is_idle(self, setting: str) -> bool:
         """Whether a setting means nothing to this solver."""
+        if setting == "allow_seen":  # A generated benchmark keeps its classes apart.
+            return self.source is None and self.saved is None
         if self.solver is None or setting not in SOLVER_SETTINGS:
             return False
         spec = self.solver.spec
@@ -129,6 +139,8 @@ class Plan:
         """Refuses what cannot be done, or would be ignored."""
         if self.saved and self.solver:
             self._check_loadable(self.saved)
+        if self.config.allow_seen and self.is_idle("allow_seen"):
+            raise ElframeError("--allow-seen only applies with --data or --load.")
         for name in self.config.changed(*SOLVER_SETTINGS):
             if self.is_idle(name):
                 raise ElframeError(f"{flag(name)} does not apply to the solver {self._cast()!r}.")
@@ -222,3 +234,12 @@ def with_settings(name: str, settings: Mapping[str, object]) -> str:
     """As in `crn:interpreter=exact`."""
     listed = ",".join(f"{key}={spell(value)}" for key, value in settings.items())
     return f"{name}:{listed}" if listed else name
+
+
+def check_benchmark_seed(plans: Collection[Plan]) -> None:
+    """Refuses one that none of these plans would draw with. A loaded model brings its own."""
+    seeded = [plan for plan in plans if plan.config.benchmark_seed is not None and not plan.saved]
+    if seeded and not any(plan.is_drawn for plan in seeded):
+        raise ElframeError(
+            "--benchmark-seed does not apply to a data folder, but with --noise or --scramble."
+        )

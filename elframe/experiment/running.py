@@ -22,6 +22,7 @@ from .config import Config
 from .diagnosis import training_accuracy
 from .marking import ill_formed_notes, mark
 from .model import Model
+from .plan import check_benchmark_seed
 from .predictions import check_destination, write_predictions
 from .provenance import code_of, provenance
 from .results import Entrant, record
@@ -44,8 +45,10 @@ def run(
 
     Trained parts come from the cache. Games are solved afresh, unless the run was interrupted.
     """
+    model = Model(Config.of(**settings), progress)
+    check_benchmark_seed([model.plan])
     return evaluate(
-        Model(Config.of(**settings), progress),
+        model,
         None if predictions is None else user_path(predictions),
         None if save is None else user_path(save),
     )

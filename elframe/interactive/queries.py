@@ -17,6 +17,8 @@ from elframe.progress import Progress
 from elframe.records import Observations
 from elframe.search.explaining import Explained
 
+from .idle import refuse_idle
+
 
 @overload
 def tag(explanation: Words, elements: str, **settings: Any) -> bool: ...
@@ -41,7 +43,10 @@ def tag(
     config = Config.of(**settings)
     if config.interpreter != LEARNED and settings.get("solver") is not None:
         raise ElframeError("--solver only applies here with --interpreter learned.")
-    with _consulted(Model(config, progress), save) as model:
+    model = Model(config, progress)
+    asked = ["interpreter" if model.plan.interpreter else "solver"]
+    refuse_idle(model, asked if save is None else model.plan.parts, settings)
+    with _consulted(model, save):
         return model.tag(explanation, elements)
 
 
@@ -60,7 +65,9 @@ def explain(
     """
     if save is None:
         settings |= _recommended_parts(settings)
-    with _consulted(Model(Config.of(**settings), progress), save) as model:
+    model = Model(Config.of(**settings), progress)
+    refuse_idle(model, model.plan.parts, settings)
+    with _consulted(model, save):
         return model.explain(board)
 
 

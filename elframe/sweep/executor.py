@@ -9,7 +9,7 @@ from elframe.errors import ElframeError, describe
 from elframe.evaluation.runs import Run, list_runs
 from elframe.experiment.config import Config
 from elframe.experiment.model import Model
-from elframe.experiment.plan import Plan
+from elframe.experiment.plan import Plan, check_benchmark_seed
 from elframe.experiment.provenance import provenance
 from elframe.experiment.running import evaluate
 from elframe.progress import Progress
@@ -36,6 +36,7 @@ def sweep(
     """The runs of these configurations, in order, and the reason for each cell that failed."""
     progress = progress or Progress()
     cells = {provenance(m.plan, m.problem).key_without(): m.plan for m in map(Model, configs)}
+    check_benchmark_seed(cells.values())
     _check_place(cells, jobs, threads, scheduler)
     stored = _stored(cells, progress)
     # Dask gives a worker one task for each of its cores.

@@ -1,9 +1,7 @@
 """`elframe peano`: judge sentences with a mental model, or draw what the models learned."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 from attrs import asdict
@@ -14,32 +12,19 @@ from .parametric.training import DIMENSION, MAX_DIMENSION, MIN_DIMENSION, train
 from .parser import Sentence, parse_sentence, read_sentences
 from .prototype.training import train_order
 
-Command = TypeVar("Command", bound=Callable[..., None])
-
 _COLOURS = {"true": "green", "false": "red", "unknown": "yellow", "unrefuted": "cyan"}
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-def _single_option(name: str, **settings: Any) -> Callable[[Command], Command]:
-    """An option that is refused if repeated, where click would keep the last and drop the rest."""
-
-    def only(context: click.Context, parameter: click.Parameter, values: tuple[Any, ...]) -> Any:
-        if len(values) > 1:
-            raise click.UsageError(f"{name} was given {len(values)} times. Give it once.")
-        return values[0] if values else None
-
-    return click.option(name, multiple=True, callback=only, **settings)
-
-
-_axioms = _single_option(
+_axioms = click.option(
     "--axioms", type=_FILE, help="Learn from these axioms, one a line, not the built-in ones."
 )
-_dimension = _single_option(
+_dimension = click.option(
     "--dimension",
     type=click.IntRange(MIN_DIMENSION, MAX_DIMENSION),
     help=f"Of the parametric model's vectors; {DIMENSION} by default.",
 )
-_seed = _single_option("--seed", type=click.IntRange(0), default=[0], help="Seeds the training.")
+_seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seeds the training.")
 
 
 @click.group()
@@ -56,7 +41,7 @@ def peano() -> None:
     multiple=True,
     help="Judge its sentences too, one a line. Repeatable.",
 )
-@_single_option("--model", type=click.Choice(MODELS), default=MODELS[:1], show_default=True)
+@click.option("--model", type=click.Choice(MODELS), default=MODELS[0], show_default=True)
 @_axioms
 @_dimension
 @_seed

@@ -19,10 +19,10 @@ def write(path, rows):
     return path
 
 
-@pytest.mark.parametrize("scramble", [[], ["--scramble"]])
-def test_a_board_that_settles_the_rule_gets_it_alone(cli, tmp_path, beads, scramble):
+@pytest.mark.parametrize("flags", [FLAGS, [*FLAGS[:3], "search", *FLAGS[4:], "--scramble"]])
+def test_a_board_that_settles_the_rule_gets_it_alone(cli, tmp_path, beads, flags):
     board = write(tmp_path / "board.csv", [(text, text[0] == "r") for text in beads])
-    found = json.loads(cli("explain", *FLAGS, *scramble, board, "--json").stdout)
+    found = json.loads(cli("explain", *flags, board, "--json").stdout)
     assert found["explanation"] == "first is red"
     assert (found["alternatives"], found["question"], found["nearest"]) == ([], None, None)
 
