@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -190,3 +191,12 @@ def test_after_any_edit_or_damage_a_run_equals_one_from_an_empty_home(lab, home,
             files = sorted(path for path in home.rglob("*") if path.is_file())
             damage(chance.choice(files), files, chance)
         assert lab.anew(chance.choice([lab.run, lab.compare])) == truth, (step, killed, edited)
+
+
+@pytest.mark.parametrize(("source", "trusted"), [("N = 1", True), ("open(__file__)", False)])
+def test_a_helper_that_may_have_read_unwatched_is_kept_apart(tmp_path, source, trusted):
+    (tmp_path / "early.py").write_text(source)
+    script = "import early; from elframe.cache.code import Code as C; "
+    script += "print(C.of(['early']) == C.on_disk(['early']))"
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert printed.strip() == str(trusted)
