@@ -181,7 +181,7 @@ def training_of(problem: Problem, entrant: Entrant) -> tuple[TrainingSize, str |
 
 
 def _kept(answer: Answer) -> Record:
-    arrays = {"tags": answer.tags}
+    arrays = {"tags": answer.tags, "probabilities": answer.probabilities}
     return {name: None if array is None else array.tolist() for name, array in arrays.items()}
 
 
