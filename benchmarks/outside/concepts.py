@@ -74,7 +74,7 @@ def r_squared(predicted: Floats, observed: Floats) -> float:
 
 
 def print_scores(trials: Trials) -> None:
-    likelier = trials.on_truth(trials.chances) > 0.5
+    likelier = np.heaviside(trials.on_truth(trials.chances) - 0.5, 0.5)  # Even odds are half right.
     fit = f"{r_squared(trials.chances, trials.people):.3f}"
     rows = [
         ("The commoner tag", max(trials.tags.mean(), 1 - trials.tags.mean()), "–"),
