@@ -73,9 +73,10 @@ def news() -> int:
 
 def files_read(packages: Collection[str]) -> dict[str, str]:
     """The modules of these packages and the files that they read, with their checksums then."""
+    # A plugin's other threads may be reading meanwhile, so each loop is over a copy.
     stamps = [(path, _loaded.get(path) or stamp(path)) for path in _modules(packages)]
     stamps += [(key[0], then) for package in packages for key, then in list(_read[package].items())]
-    made = {path for package in packages for path in _made[package]}
+    made = set[str]().union(*(_made[package] for package in packages))
     found: dict[str, str] = {}
     for path, then in stamps:
         # A file that the code itself keeps rewriting is its notebook, and not its input.
@@ -84,7 +85,7 @@ def files_read(packages: Collection[str]) -> dict[str, str]:
             found[path] = seen if found.get(path, seen) == seen else "read in two versions"
     for heirs, files in list(_inherited.items()):
         if heirs.issubset(packages):
-            found = {path: checksum_at(path, then) for path, then in files.items()} | found
+            found = {path: checksum_at(path, then) for path, then in files.copy().items()} | found
     return dict(sorted(found.items()))
 
 
@@ -106,7 +107,7 @@ def unwatched(package: str) -> list[str]:
 
 def variables(package: str) -> tuple[dict[str, str | None], dict[str, str | None]]:
     """The environment as the package was imported, and as it is now but for its own changes."""
-    former, own = _former[package], _made[package]
+    former, own = _former[package].copy(), _made[package]
     undone = {name: value for name, value in former.items() if f"${name}" in own}
     return {**os.environ, **former}, {**os.environ, **undone}
 
