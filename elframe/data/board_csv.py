@@ -86,8 +86,9 @@ def read_rows(
             row = BoardRow(number, parser.typed(written), bool(read_tags([tag])[0]))
         same = identity(row.element, universe.ordered)
         if (first := rows.setdefault(same, row)).tag != row.tag:
+            shown = universe.format(row.element) or "the empty element"
             raise ElframeError(
-                f"{noun}s {first.number} and {number} give {universe.format(row.element)} opposite "
+                f"{noun}s {first.number} and {number} give {shown} opposite "
                 "tags, so no explanation can fit. Correct or remove one."
             )
         if len(rows) > MAX_ROWS:
