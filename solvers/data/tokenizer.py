@@ -13,7 +13,7 @@ from ..induction.vocabulary import END
 
 def pad(sentences: Sequence[Sequence[int]], spare: int = 0) -> Tensor:
     """`[sentences, longest + spare]`, filled up with `END`."""
-    lengths = np.array([len(sentence) for sentence in sentences])
+    lengths = np.array([len(sentence) for sentence in sentences], dtype=np.int64)
     ids = np.full((len(sentences), lengths.max(initial=1) + spare), END)
     ids[np.arange(ids.shape[1]) < lengths[:, None]] = [i for row in sentences for i in row]
     return torch.from_numpy(ids)

@@ -25,6 +25,7 @@ _PARENTS, _TWINS, _MUTATED = 60, 2, 15
 _CROSSINGS, _WEIGHED, CHILDREN = 3000, 1500, 500
 _FIRST_ELEMENTS, _FINALISTS = 10, 100
 _MOST_ALIKE, _ALIKE, _OFTEN = 16, 0.45, 8
+_COMPARED = 1024  # Words of which every pair is compared.
 # What each thing costs, in wrong tags.
 _NAT = 0.2
 _NAT_OF_A_CHILD = 0.4
@@ -64,20 +65,27 @@ class Trigrams:
 
 
 def _alike(trigrams: Iterable[tuple[int, int, int]]) -> dict[int, list[int]]:
-    """For each word, those that have most of its neighbours, on both sides."""
+    """For each common word, those that have most of its neighbours, on both sides."""
     before, word, after = np.array(sorted(trigrams)).T
-    words = np.arange(1 + max(word.max(), after.max()))
+    uses = np.bincount(word)
+    words = np.sort(np.argsort(-uses, kind="stable")[:_COMPARED])
+    common = np.isin(word, words)
+    rows = np.searchsorted(words, word[common])
     likeness = np.ones((len(words), len(words)), dtype=np.float32)
     for side in (before, after):
-        neighbours = np.zeros_like(likeness)
-        neighbours[word, side] = 1
+        neighbours = np.zeros((len(words), len(uses)), dtype=np.float32)
+        neighbours[rows, side[common]] = 1
         counts = neighbours.sum(axis=1).clip(min=1)
         likeness = np.minimum(
             likeness, neighbours @ neighbours.T / np.maximum.outer(counts, counts)
         )
-    likeness[words, words] = likeness[:, END] = 0
-    nearest = np.argsort(-likeness, axis=1, kind="stable")[:, :_MOST_ALIKE].tolist()
-    return {one: [w for w in row if likeness[one, w] >= _ALIKE] for one, row in enumerate(nearest)}
+    np.fill_diagonal(likeness, 0)
+    likeness[:, words == END] = 0
+    nearest = np.argsort(-likeness, axis=1, kind="stable")[:, :_MOST_ALIKE]
+    return {
+        one: words[others[shares[others] >= _ALIKE]].tolist()
+        for one, others, shares in zip(words.tolist(), nearest, likeness, strict=True)
+    }
 
 
 def _trigrams(sentence: Sentence) -> Iterator[tuple[int, int, int]]:

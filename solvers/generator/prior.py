@@ -16,7 +16,7 @@ from ..training.objective import Objective
 
 _RARE = 0.0075  # A word this much less likely than a typical one is taken to be ill formed.
 _SUSPECT = 5.0
-_LOGITS = 2**22  # Computed at a time.
+_LOGITS, _SCORED = 2**22, 2**25  # Logits at a time, in sampling and in scoring.
 
 
 class LanguageModel(nn.Module):
@@ -41,7 +41,9 @@ class LanguageModel(nn.Module):
 
     def log_prior(self, sentences: Sequence[Sentence]) -> Tensor:
         """A very surprising word counts extra, as it is more often an error than a rare choice."""
-        surprises = self.surprises(pad(sentences, spare=1).to(self.words.device))
+        ids = pad(sentences, spare=1).to(self.words.device)
+        size = max(1, _SCORED // (ids.shape[1] * self.choice.out_features))
+        surprises = torch.cat([self.surprises(some) for some in ids.split(size)])
         return -(surprises + (surprises - _SUSPECT).relu()).sum(dim=1)
 
     def sample(self, draws: int) -> dict[Sentence, float]:

@@ -10,6 +10,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from elframe import Elements, ElframeError, Observations, Phenomenon, TrainingSet
 from elframe_solvers.data import elements
 from elframe_solvers.empiricists.taggers import build_tagger
+from elframe_solvers.generator import prior
+from elframe_solvers.generator.evolution import Trigrams
 from elframe_solvers.generator.learned import LearnedGenerator
 from elframe_solvers.induction.sampler import SentenceSampler
 from elframe_solvers.induction.syntax import Syntax
@@ -88,6 +90,7 @@ def test_induction_takes_little_memory_and_still_tells_kinds_of_word_apart():
     tracemalloc.start()
     syntax = Syntax.induce(texts)
     SentenceSampler(syntax)
+    Trigrams(syntax)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 200e6  # One table of all pairs of words has 2.4 GB.
@@ -98,6 +101,14 @@ def test_induction_takes_little_memory_and_still_tells_kinds_of_word_apart():
     }
     assert len({name for _, name in kinds}) == len(kinds)
     assert len(kinds) < 10
+
+
+def test_the_prior_scores_a_few_sentences_at_a_time(spec, monkeypatch):
+    model, sentences = prior.LanguageModel(spec).eval(), spec.syntax.sentences[:20]
+    expected = model.log_prior(sentences)
+    monkeypatch.setattr(prior, "_SCORED", 1000)
+    assert torch.allclose(model.log_prior(sentences), expected)
+    assert model.log_prior([]).shape == (0,)
 
 
 @pytest.mark.parametrize("preset", ["fast", "paper"])
