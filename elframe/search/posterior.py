@@ -13,7 +13,7 @@ from .loop import Search
 
 _WEIGHED, _VOTERS = 64, 12
 _MISS = np.log(0.01)  # What a wrong tag on the board costs a conjecture.
-_NEGLIGIBLE = 0.03
+_NEGLIGIBLE, _IMPOSSIBLE = 0.03, -1e9
 
 
 class Belief(NamedTuple):
@@ -30,9 +30,10 @@ def weigh(search: Search, generator: ConjectureGenerator) -> list[Belief]:
     if (priors := generator.log_prior(texts)) is None:
         priors = -np.log1p([search.place(text) for text in texts])
     misses = np.array([ranking[0].hits - conjecture.hits for conjecture in ranking])
-    scores = priors + _MISS * misses
+    # What the prior rules out may still be all that fits, so no weight is quite nothing.
+    scores = np.fmax(priors, _IMPOSSIBLE) + _MISS * misses
     first = int(np.where(misses, -np.inf, scores).argmax())
-    weights = np.exp(scores - scores.max())
+    weights = np.exp(scores - scores.max()).clip(min=np.finfo(float).tiny)
     others = [int(row) for row in np.argsort(-weights, kind="stable") if row != first]
     rows = [first, *(row for row in others[: _VOTERS - 1] if weights[row] > _NEGLIGIBLE)]
     return [Belief(ranking[row], float(weights[row] / weights[rows].sum())) for row in rows]

@@ -39,6 +39,14 @@ def test_meanings_that_fit_vote_by_their_priors(toy):
     assert found.probabilities == pytest.approx([1, 0.4, 0.6, 0], abs=0.01)
 
 
+@pytest.mark.filterwarnings("ignore:divide by zero")
+@pytest.mark.parametrize("priors", [[0, 0, 0, 0], [0, 0, 0, 1]])
+def test_a_fit_that_the_prior_rules_out_still_has_probabilities(toy, priors):
+    found = answer(toy, Fixed(priors))
+    assert found.explanation == "first is red"
+    assert np.isfinite(found.probabilities).all()
+
+
 def test_with_no_prior_the_first_fit_wins(toy):
     found = answer(toy, Fixed())
     assert found.explanation == "first is red"
