@@ -12,7 +12,7 @@ import numpy as np
 
 from . import bits
 from .arrays import Bits, Bools, Ints
-from .elements import Elements
+from .elements import Element, Elements
 from .environment import Environment
 from .errors import ElframeError
 from .hashing import stream
@@ -21,6 +21,7 @@ from .interfaces import Language
 MAX_RULES = 60_000
 MAX_ELEMENTS = 2**17
 _CHUNK = 1024
+_MOST_AHEAD = 20_000  # Elements whose columns are kept beside the table.
 
 
 @contextmanager
@@ -158,10 +159,26 @@ class Semantics(Classes):
         rows = self.locate(elements)
         columns = self.by_element.take(rows, axis=0)
         if len(outside := np.flatnonzero(rows < 0)):
-            shortest = [members[0] for members in self.members]
-            packed = self.environment.interpreter.bits(shortest, elements[outside])
-            columns[outside] = bits.transpose(packed)[: len(outside)]
+            ready = [self._ahead.get(element) for element in elements[outside]]
+            missed = any(column is None for column in ready)
+            columns[outside] = self._tag_outside(elements[outside]) if missed else ready
         return columns
+
+    def tag_ahead(self, batches: Sequence[Elements]) -> None:
+        """Readies `columns` for small batches, each of which would take a pass over all rules."""
+        if 0 < sum(map(len, batches)) <= _MOST_AHEAD:
+            elements = Elements.concatenate(batches).unique()
+            if len(outside := elements[self.locate(elements) < 0]):
+                self._ahead.update(zip(outside, self._tag_outside(outside), strict=True))
+
+    @cached_property
+    def _ahead(self) -> dict[Element, Bits]:
+        return {}
+
+    def _tag_outside(self, elements: Elements) -> Bits:
+        shortest = [members[0] for members in self.members]
+        packed = self.environment.interpreter.bits(shortest, elements)
+        return bits.transpose(packed)[: len(elements)]
 
     def locate(self, elements: Elements) -> Ints:
         """Each element's index in the pool, or -1."""

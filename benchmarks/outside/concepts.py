@@ -73,11 +73,13 @@ def r_squared(predicted: Floats, observed: Floats) -> float:
     return float(np.corrcoef(predicted, observed)[0, 1] ** 2) if varies else 0.0
 
 
-def print_scores(trials: Trials) -> None:
+def print_scores(concepts: Sequence[Trials]) -> None:
+    trials = Trials(*map(np.concatenate, zip(*concepts, strict=True)))
+    commoner = sum(max(one.tags.sum(), (~one.tags).sum()) for one in concepts)
     likelier = np.heaviside(trials.on_truth(trials.chances) - 0.5, 0.5)  # Even odds are half right.
     fit = f"{r_squared(trials.chances, trials.people):.3f}"
     rows = [
-        ("The commoner tag", max(trials.tags.mean(), 1 - trials.tags.mean()), "–"),
+        ("Each concept's commoner tag", commoner / len(trials.tags), "–"),
         ("People", trials.on_truth(trials.people).mean(), "–"),
         ("elframe, by its explanation", trials.right.mean(), "–"),
         ("elframe, by its probabilities", likelier.mean(), fit),
@@ -118,7 +120,7 @@ def report(arguments: argparse.Namespace) -> None:
     print_markdown(Comparison([run]), ["t_acc", "all_tags_right", "r_acc"])
     print(f"\nelframe is {run.record.label}, given: {', '.join(run.record.given) or 'nothing'}.\n")
     trials = {concept: trials_of(run, concept, responses) for concept, responses in asked.items()}
-    print_scores(Trials(*map(np.concatenate, zip(*trials.values(), strict=True))))
+    print_scores(list(trials.values()))
     print(overlap(settings, list(asked)))
     if seconds is not None:
         print(f"A game took {seconds:.3f} CPU seconds.")

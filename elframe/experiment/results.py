@@ -16,7 +16,7 @@ from elframe.evaluation.runs import Run, save_run
 from elframe.hashing import digest
 from elframe.jsonl import Record
 from elframe.records import Answer, Benchmark, FitReport, Game, Observations, Solution
-from elframe.semantics import Classes
+from elframe.semantics import Classes, Semantics
 
 from .problem import Problem
 from .solving import Outcome
@@ -127,6 +127,8 @@ def score_games(
 ) -> list[GameScore]:
     key = problem.test.key
     semantics = problem.semantics if problem.environment and key else None
+    if isinstance(semantics, Semantics):
+        semantics.tag_ahead([game.queries for game in games])
     answers = [outcome.answer for outcome in outcomes if outcome.answer.tags is not None]
     # A solver that tags and never explains has no R-Acc, which is not the same as 0.
     explains = not answers or any(answer.explanation for answer in answers)

@@ -120,7 +120,7 @@ def test_concepts_are_played_set_after_set(script, concepts, capsys):
     assert [score.board for score in run.scores] == [0, 2, 5]
     last = run.answers["hg03-3"]
     assert last["tags"] == [chance > 0.5 for chance in last["probabilities"]] == [False, True]
-    assert "| The commoner tag | 0.571 | – |\n| People | 0.750 |" in capsys.readouterr().out
+    assert "commoner tag | 0.571 | – |\n| People | 0.750 |" in capsys.readouterr().out
     assert "hg03: blue" in curves.read_text()
 
 

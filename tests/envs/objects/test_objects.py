@@ -1,12 +1,14 @@
 from collections import Counter
 from statistics import median
 
+import attrs
 import pytest
 from lark import Tree
 
 import elframe
 from elframe import Elements, ElframeError
 from elframe.hashing import stream
+from elframe.semantics import Semantics
 from elframe_objects.environment import build, kind
 
 ENV = build()
@@ -141,3 +143,12 @@ def test_no_scenes_get_no_tags():
 def test_faulty_scenes_are_refused(text, message):
     with pytest.raises(ElframeError, match=message):
         ENV.universe.parse(text)
+
+
+def test_columns_that_were_tagged_ahead_are_the_same():
+    environment = attrs.evolve(build(), element_sample=50)
+    semantics = Semantics(environment, ["blue", "circle", "no object is larger"])
+    scenes = environment.universe.sample(40, stream("ahead"))
+    expected = semantics.columns(scenes)
+    semantics.tag_ahead([scenes[:30], scenes[20:]])
+    assert (semantics.columns(scenes) == expected).all()
