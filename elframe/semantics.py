@@ -159,9 +159,9 @@ class Semantics(Classes):
         rows = self.locate(elements)
         columns = self.by_element.take(rows, axis=0)
         if len(outside := np.flatnonzero(rows < 0)):
-            ready = [self._ahead.get(element) for element in elements[outside]]
-            missed = any(column is None for column in ready)
-            columns[outside] = self._tag_outside(elements[outside]) if missed else ready
+            ready = [self._ahead[one] for one in elements[outside] if one in self._ahead]
+            whole = len(ready) == len(outside)
+            columns[outside] = np.array(ready) if whole else self._tag_outside(elements[outside])
         return columns
 
     def tag_ahead(self, batches: Sequence[Elements]) -> None:
