@@ -61,7 +61,9 @@ def test_an_interruption_loses_no_reply(cli, server, oracle, blow):
     server.answer = answer
     words = "run --env toy --solver llm --interpreter exact --games 10 -o llm.model=mock"
     words = [*words.split(), "-o", "llm.concurrency=2"]
-    command = [sys.executable, "-c", "from elframe_cli.main import main; main()", *words]
+    # A process that is started in the background inherits a deaf ear for Ctrl-C.
+    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    command = [sys.executable, "-c", f"{code}; from elframe_cli.main import main; main()", *words]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
         assert stuck.acquire(timeout=60) and stuck.acquire(timeout=60)
         child.send_signal(blow)

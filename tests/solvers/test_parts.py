@@ -2,7 +2,7 @@
 
 import elframe
 
-SMALL = {"env": "toy", "games": 2, "rules": 20}
+SMALL = {"env": "toy", "games": 2, "rules": 60}
 BRIEF = {"solver.effort": 0.01, "solver.evaluator": "counter"}
 
 

@@ -69,7 +69,8 @@ def test_the_searches_for_questions_are_part_of_the_cost(toy):
     chosen, drawn = (elframe.run(**settings, questions=q).record.cost for q in ("chosen", "random"))
     assert (chosen["questions"], drawn["conjectures"]) == (2, len(toy.semantics.rules))
     assert chosen["conjectures"] == 3 * drawn["conjectures"]
-    assert chosen["interpreter"] > 3 * drawn["interpreter"]
+    # Each search holds every rule against the two opening examples at least.
+    assert chosen["interpreter"] > drawn["interpreter"] + 2 * 2 * drawn["conjectures"]
 
 
 @pytest.mark.parametrize(

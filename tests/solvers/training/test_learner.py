@@ -20,7 +20,9 @@ STORED = Path(__file__).parents[2] / "stored" / "format-1"
     ],
 )
 def test_the_report_is_the_same_fresh_cached_or_loaded(toy, make_setup, tmp_path, kind, names):
-    fresh, cached, loaded = (kind(make_setup(0.002, device="cpu")) for _ in range(3))
+    options = {"evaluator": "counter"} if "generator" in names else {}
+    setup = make_setup(0.002, options=options, device="cpu")
+    fresh, cached, loaded = (kind(setup) for _ in range(3))
     fresh.fit(toy.training)
     cached.fit(toy.training)
     fresh.save(tmp_path)
