@@ -88,7 +88,8 @@ def _clauses(explanation: str) -> tuple[str, str, bool]:
 def _look_up(tables: Sequence[Bits | str], elements: Elements) -> Bits:
     """Each table's packed tags for the elements. A reason in place of a table gives zeros."""
     numbers = elements.lookup([int(symbol[0]) for symbol in elements.alphabet], pad=-1)
-    columns = np.ravel_multi_index(tuple(numbers.reshape(-1, len(VARIABLES)).T), _SHAPE)
+    places = tuple(numbers.reshape(-1, len(VARIABLES)).T)
+    columns = np.asarray(np.ravel_multi_index(places, _SHAPE))
     whole = [table for table in tables if not isinstance(table, str)]
     found = np.array(whole, dtype=np.uint8).reshape(len(whole), _SIZE // 8)
     if not np.array_equal(columns, np.arange(_SIZE)):
