@@ -96,7 +96,9 @@ class Registry:
         return "".join(f"\nThe plugin {f['plugin']!r} failed: {f['reason']}" for f in self.failures)
 
     def offer(self, spec: Spec) -> Offer:
-        return next(offer for offer in self._offers if offer.spec is spec)
+        """By its slot, as the spec may be from before the plugins were looked for again."""
+        slot = Offer(spec, "", "", "").slot
+        return next(offer for offer in self._offers if offer.slot == slot)
 
     def load(self, spec: Spec) -> Any:
         """The spec's target. If it cannot be imported, the error names the package."""

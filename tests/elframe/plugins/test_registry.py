@@ -4,6 +4,13 @@ import pytest
 
 import elframe
 from elframe import ElframeError
+from elframe.plugins.registry import registry
+
+
+def test_a_problem_outlives_a_new_look_for_plugins(toy):
+    problem = elframe.Problem(elframe.Config(env="toy"))
+    registry.cache_clear()
+    assert problem.training.fingerprint == toy.training.fingerprint
 
 
 def test_every_public_name_can_be_imported():
